@@ -1,0 +1,15 @@
+// Package gridworld is the Gridworld-v0 environment.
+package gridworld
+
+import (
+	"errors"
+
+	"github.com/mashgym/mashgym/envs"
+)
+
+// Spec is the environment's row in the table.
+func Spec() envs.Spec {
+	return envs.Spec{ID: "Gridworld-v0", Open: func(map[string]any, envs.Limits) (*envs.Family, error) {
+		return nil, errors.ErrUnsupported
+	}}
+}
