@@ -1,0 +1,85 @@
+package transfer
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MaxWeights bounds features times actions: 128 MB of values.
+const MaxWeights = 1 << 24
+
+// Values estimates the discounted return of each action as a sum of weights, one for each feature that is on.
+type Values struct {
+	Actions int
+	// Weights has a row of Actions entries for each feature.
+	Weights []float64
+}
+
+// NewValues returns values that are zero everywhere.
+func NewValues(features, actions int) (*Values, error) {
+	if features < 1 || actions < 1 || features > MaxWeights/actions {
+		return nil, fmt.Errorf("%d features by %d actions: values hold 1 to %d weights", features, actions, MaxWeights)
+	}
+	return &Values{Actions: actions, Weights: make([]float64, features*actions)}, nil
+}
+
+// Clone returns a copy that shares nothing with v.
+func (v *Values) Clone() *Values {
+	return &Values{Actions: v.Actions, Weights: slices.Clone(v.Weights)}
+}
+
+// Row is one feature's weights. For a table they are the values of that state's actions.
+func (v *Values) Row(feature int) []float64 {
+	return v.Weights[feature*v.Actions : (feature+1)*v.Actions]
+}
+
+// all returns the value of every action. The result may be scratch or the weights themselves.
+func (v *Values) all(features []int32, scratch []float64) []float64 {
+	if len(features) == 1 {
+		return v.Row(int(features[0]))
+	}
+	clear(scratch)
+	for _, feature := range features {
+		for action, weight := range v.Row(int(feature)) {
+			scratch[action] += weight
+		}
+	}
+	return scratch
+}
+
+func (v *Values) one(features []int32, action int) (value float64) {
+	for _, feature := range features {
+		value += v.Weights[int(feature)*v.Actions+action]
+	}
+	return value
+}
+
+// traces are replacing eligibility traces: how much of the present error each weight answers for.
+type traces struct {
+	level []float32 // for each weight
+	live  []int32   // the weights whose level is not zero
+}
+
+// faintestTrace is where a trace is dropped, which keeps a step's cost bounded.
+const faintestTrace = 0.01
+
+func (t *traces) mark(weight int) {
+	if t.level[weight] == 0 {
+		t.live = append(t.live, int32(weight))
+	}
+	t.level[weight] = 1
+}
+
+// credit adds change to each weight in proportion to its trace, then multiplies the traces by decay.
+func (t *traces) credit(weights []float64, change float64, decay float32) {
+	kept := t.live[:0]
+	for _, weight := range t.live {
+		weights[weight] += change * float64(t.level[weight])
+		if t.level[weight] *= decay; t.level[weight] >= faintestTrace {
+			kept = append(kept, weight)
+		} else {
+			t.level[weight] = 0
+		}
+	}
+	t.live = kept
+}
