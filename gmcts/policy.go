@@ -1,0 +1,108 @@
+// Package gmcts is Goal Monte-Carlo Tree Search: it searches for the order in which to pursue
+// subgoals, and plays the sequence that it finds.
+package gmcts
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mashgym/mashgym/cluvo"
+	"github.com/mashgym/mashgym/macros"
+)
+
+// Until names the evidence that a subgoal has been reached.
+type Until string
+
+// The kinds of evidence.
+const (
+	Reward Until = "reward" // a positive reward arrives
+	Peak   Until = "peak"   // that, or the group's activation passes Subgoal.Peak and falls away
+	End    Until = "end"    // none: the subgoal lasts to the end of the episode
+)
+
+// Subgoal is one vote to follow, and when to stop following it.
+type Subgoal struct {
+	Vote  int   `json:"vote"` // index into Policy.Votes
+	Until Until `json:"until"`
+	Peak  int   `json:"peak"` // active features
+}
+
+// Habits are the lengths, in steps, of the macro-actions that a player uses where no feature votes.
+type Habits struct {
+	// Sweep is the periodic action that looks around, and Advance the action that brings a group
+	// closer. Either may be macros.None.
+	Sweep   int `json:"sweep"`
+	Advance int `json:"advance"`
+	// Coast is how long to keep advancing after losing sight of the group.
+	Coast int `json:"coast"`
+	// Stride is the longest advance of a walk, and Legs the number of those between two sweeps.
+	Stride int `json:"stride"`
+	Legs   int `json:"legs"`
+}
+
+// Policy plays a sequence of subgoals. It is plain data, which many players may share.
+type Policy struct {
+	Actions macros.Actions `json:"actions"`
+	// Votes has one vote for each group, and last the vote for reward if there is one.
+	Votes    []cluvo.Vote `json:"votes"`
+	Sequence []Subgoal    `json:"sequence"`
+	// Repeat starts the sequence again after its last subgoal, which otherwise goes on.
+	Repeat bool   `json:"repeat"`
+	Habits Habits `json:"habits"`
+}
+
+// Clone returns a copy that shares nothing with p.
+func (p *Policy) Clone() *Policy {
+	c := *p
+	c.Actions, c.Votes, c.Sequence = slices.Clone(p.Actions), slices.Clone(p.Votes), slices.Clone(p.Sequence)
+	for i := range c.Votes {
+		v := &c.Votes[i]
+		v.Features, v.Rest, v.Idle = slices.Clone(v.Features), slices.Clone(v.Rest), slices.Clone(v.Idle)
+		v.Weights = slices.Clone(v.Weights)
+		for f := range v.Weights {
+			v.Weights[f] = slices.Clone(v.Weights[f])
+		}
+	}
+	return &c
+}
+
+// longestMacro bounds every length in a policy, so that sums of them cannot overflow.
+const longestMacro = 1 << 20
+
+// Check reports why p cannot play in an environment with that many features and actions.
+// A policy that passes never makes a player fail.
+func (p *Policy) Check(features, actions int) error {
+	isAction := func(a int) bool { return a >= macros.None && a < actions }
+	isLength := func(n, least int) bool { return n >= least && n <= longestMacro }
+	if len(p.Actions) != actions || actions == 0 {
+		return fmt.Errorf("the policy has %d actions and the environment %d", len(p.Actions), actions)
+	}
+	for i, a := range p.Actions {
+		if !isAction(a.Inverse) || !isLength(a.Longest, 1) {
+			return fmt.Errorf("action %d has an impossible inverse or length", i)
+		}
+	}
+	for i, v := range p.Votes {
+		ragged := slices.ContainsFunc(v.Weights, func(row []float32) bool { return len(row) != actions })
+		if ragged || len(v.Idle) != actions || len(v.Weights) != len(v.Features) || len(v.Rest) != len(v.Features) {
+			return fmt.Errorf("vote %d needs a resting value for each feature and a score for each action", i)
+		}
+		if slices.ContainsFunc(v.Features, func(f int32) bool { return f < 0 || int(f) >= features }) {
+			return fmt.Errorf("vote %d reads outside the observation's %d features", i, features)
+		}
+	}
+	if len(p.Sequence) == 0 {
+		return errors.New("the policy has no subgoal")
+	}
+	for i, s := range p.Sequence {
+		if s.Vote < 0 || s.Vote >= len(p.Votes) || !slices.Contains([]Until{Reward, Peak, End}, s.Until) {
+			return fmt.Errorf("subgoal %d needs one of the %d votes, and an until of reward, peak or end", i, len(p.Votes))
+		}
+	}
+	h := p.Habits
+	if !isAction(h.Sweep) || !isAction(h.Advance) || !isLength(h.Coast, 0) || !isLength(h.Stride, 1) || !isLength(h.Legs, 1) {
+		return fmt.Errorf("impossible habits %+v", h)
+	}
+	return nil
+}
