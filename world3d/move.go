@@ -1,0 +1,124 @@
+package world3d
+
+import (
+	"iter"
+	"math"
+
+	"github.com/mashgym/mashgym/world3d/scene"
+)
+
+const (
+	// contactGap is how near a wall the avatar must stay for a contact to last.
+	contactGap = 0.001
+	// slack absorbs rounding in comparisons of lengths.
+	slack = 1e-9
+)
+
+// solids yields the solid cells that meet a rectangle.
+func (p *Plan) solids(area Rect) iter.Seq[Rect] {
+	return func(yield func(Rect) bool) {
+		cols, rows, first := p.count(0), p.count(1), p.locate(0, area.Low[0])
+		for row := p.locate(1, area.Low[1]); row < rows && p.edges[1][row] <= area.High[1]; row++ {
+			for col := first; col < cols && p.edges[0][col] <= area.High[0]; col++ {
+				if p.solid[row*cols+col] != nil && !yield(p.cell(col, row)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// nearestWall finds the closest solid point, if there is one nearer than a limit.
+func (p *Plan) nearestWall(at Vec, limit float64) (point Vec, found bool) {
+	least := limit * limit
+	for cell := range p.solids(Around(at, limit)) {
+		nearest := cell.nearest(at)
+		if d := scene.Dot(at.Sub(nearest), at.Sub(nearest)); d < least {
+			point, least, found = nearest, d, true
+		}
+	}
+	return point, found
+}
+
+// Fits reports whether a disc lies wholly on the open floor.
+func (p *Plan) Fits(centre Vec, radius float64) bool {
+	if p.Bounds().nearest(centre) != centre { // NaN fails this too
+		return false
+	}
+	_, hit := p.nearestWall(centre, radius-slack)
+	return !hit
+}
+
+// slide returns where the avatar ends when it moves by a stride from a place where it fits.
+// A stride is shorter than the avatar's radius, so its centre never reaches a wall.
+func (p *Plan) slide(from, stride Vec) Vec {
+	// Being pushed off a jutting corner can carry the avatar further than it walked.
+	// A shorter stride mends that.
+	for _, share := range [...]float64{1, 0.75, 0.5, 0.25} {
+		to, ok := p.pushOut(from.Add(scene.Scale(stride, share)))
+		if ok && within(from, to, Stride+1e-6) {
+			return to
+		}
+	}
+	return from
+}
+
+// pushOut moves the avatar off the walls that it overlaps. Taking the nearest first keeps the
+// joints between the cells of a straight wall from deflecting it.
+func (p *Plan) pushOut(at Vec) (Vec, bool) {
+	for range 4 {
+		wall, hit := p.nearestWall(at, AvatarRadius-slack)
+		if !hit {
+			return at, true
+		}
+		away, gap := at.Sub(wall), distance(at, wall)
+		if gap == 0 {
+			break
+		}
+		at = wall.Add(scene.Scale(Vec{away[0] / gap, away[1] / gap}, AvatarRadius))
+	}
+	return at, false
+}
+
+// wallContacts has a bit for each side on which the avatar touches a wall. Parallel walls are
+// never within a stride of each other, so a side stands for one straight wall.
+// A jutting corner belongs to the wall whose face is nearer.
+func (p *Plan) wallContacts(at Vec) (sides uint8) {
+	const reach = AvatarRadius + contactGap
+	for cell := range p.solids(Around(at, reach)) {
+		nearest := cell.nearest(at)
+		if !within(at, nearest, reach) {
+			continue
+		}
+		d, axis := nearest.Sub(at), 0
+		if math.Abs(d[1]) > math.Abs(d[0]) {
+			axis = 1
+		}
+		if d[axis] > 0 {
+			axis += 2
+		}
+		sides |= 1 << axis
+	}
+	return sides
+}
+
+// passable reports whether a disc that fits at one point can go straight to another.
+func (p *Plan) passable(from, to Vec, radius float64) bool {
+	span, along := Box(from[0], from[1], to[0], to[1]), to.Sub(from)
+	for cell := range p.solids(span.Grow(radius)) {
+		right := 0
+		for _, corner := range [...]Vec{cell.Low, {cell.Low[0], cell.High[1]}, cell.High, {cell.High[0], cell.Low[1]}} {
+			if within(corner, nearestOnSegment(from, to, corner), radius) {
+				return false
+			}
+			if scene.Cross(along, corner.Sub(from)) > 0 {
+				right++
+			}
+		}
+		meetsSpan := cell.nearest(span.nearest(cell.Low)) == span.nearest(cell.Low)
+		if meetsSpan && right%4 != 0 || within(to, cell.nearest(to), radius) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,30 @@
+package world3d
+
+// Score sums up some episodes.
+type Score struct {
+	SuccessRate float64 `json:"success_rate"`
+	MeanReturn  float64 `json:"mean_return"`
+	MeanLength  float64 `json:"mean_length"`
+}
+
+// Play scores a policy on the first episode of each of the seeds from first up.
+func Play(w *World, policy func(*World) Action, first uint64, episodes int) Score {
+	var total Score
+	for i := range uint64(episodes) {
+		w.Seed(first + i)
+		for w.Reset(); w.Ending == Playing; {
+			total.MeanReturn += float64(w.Step(policy(w)))
+		}
+		if total.MeanLength += float64(w.Steps); w.Succeeded() {
+			total.SuccessRate++
+		}
+	}
+	n := float64(episodes)
+	return Score{total.SuccessRate / n, total.MeanReturn / n, total.MeanLength / n}
+}
+
+// RandomPolicy returns a policy that draws each action uniformly.
+func RandomPolicy(seed uint64) func(*World) Action {
+	random := Random(seed)
+	return func(*World) Action { return Action(random.Int(0, len(ActionNames)-1)) }
+}
