@@ -1,0 +1,127 @@
+"""A connection to a server: a private one, or one at a URL."""
+
+import os
+import socket
+import weakref
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+import numpy as np
+import websocket
+
+from mashgym.channel import Channel
+from mashgym.errors import RequestError, ServerError
+from mashgym.private import PrivateServer
+
+CONNECT_SECONDS = 10
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"cannot send a {type(value).__name__} to the server: {value!r}")
+
+
+encode = msgspec.msgpack.Encoder(enc_hook=plain).encode
+
+
+def refusal(error: dict[str, str]) -> RequestError:
+    exception = RequestError(error["message"])
+    exception.code = error["code"]
+    return exception
+
+
+def complete(url: str) -> str:
+    """Fills in what people leave out of an address, so that "host:11200" will do."""
+    parts = urlsplit(url if "://" in url else f"ws://{url}")
+    scheme = {"http": "ws", "https": "wss"}.get(parts.scheme, parts.scheme)
+    return parts._replace(scheme=scheme, path=parts.path.rstrip("/") or "/v1").geturl()
+
+
+def handshake(url: str, token: str | None, over: socket.socket | None) -> socket.socket:
+    try:
+        opened = websocket.create_connection(
+            url,
+            timeout=CONNECT_SECONDS,
+            socket=over,
+            header={"Authorization": f"Bearer {token}"} if token else {},
+            suppress_origin=True,
+            http_no_proxy=["*"],
+            redirect_limit=0,
+        )
+    except websocket.WebSocketBadStatusException as error:
+        reason = (error.resp_body or b"").decode(errors="replace").strip()[:200]
+        raise ServerError(f"{url} refused the connection with status {error.status_code}: {reason}") from None
+    except (OSError, ValueError, websocket.WebSocketException) as error:
+        raise ServerError(f"cannot connect to {url}: {error}") from error
+    sock: socket.socket = opened.sock
+    sock.settimeout(None)
+    return sock
+
+
+class Client:
+    """Closes its connection, and stops its private server, when it is closed or collected."""
+
+    def __init__(self, url: str | None, token: str | None, server_args: Sequence[str] = ()) -> None:
+        self.server: PrivateServer | None = None
+        self.forked = False
+        with ExitStack() as resources:
+            if url is None:
+                self.server = PrivateServer(server_args)
+                resources.callback(self.server.close)
+                self.url = self.server.url
+                sock = handshake(self.url, token, self.server.socket)
+            else:
+                self.url = complete(url)
+                sock = handshake(self.url, token or os.environ.get("MASHGYM_TOKEN"), None)
+            self._channel = Channel(resources.enter_context(sock))
+            self.close = weakref.finalize(self, resources.pop_all().close)
+        _clients.add(self)
+
+    @property
+    def lost(self) -> str | None:
+        """Why this process can no longer use a connection to a server that may be well."""
+        if self.forked:
+            return "this environment was made before a fork, and its state belongs to the parent process"
+        if self._channel.torn:
+            return "a call over TLS was cut short, and the connection was lost with it"
+        return None
+
+    def exchange(self, request: dict[str, Any]) -> memoryview:
+        """Returns the encoded reply, which holds until the next call."""
+        if lost := self.lost:
+            raise ServerError(f"{lost}: call reset() to start afresh")
+        message = encode(request)
+        try:
+            return self._channel.call(message)
+        except ConnectionError as error:
+            cause = self.server.fate() if self.server else error
+            raise ServerError(f"lost the server at {self.url}: {cause}") from error
+        except OSError as error:
+            if self.close.alive:
+                raise
+            raise ServerError("this environment is closed") from error
+
+    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+        reply: dict[str, Any] = msgspec.msgpack.decode(self.exchange(request))
+        if "error" in reply:
+            raise refusal(reply["error"])
+        return reply
+
+
+_clients: weakref.WeakSet[Client] = weakref.WeakSet()
+
+
+def _let_go() -> None:
+    """A forked child must neither read its parent's replies nor keep its parent's server alive."""
+    for client in list(_clients):
+        if client.close.alive:
+            client.forked = True
+            client.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_let_go)
