@@ -1,6 +1,10 @@
 package art
 
-import "github.com/mashgym/mashgym/world3d/scene"
+import (
+	"math"
+
+	"github.com/mashgym/mashgym/world3d/scene"
+)
 
 // Object is what stands on a pedestal. All are gold, so only the shape tells them apart.
 type Object uint8
@@ -50,11 +54,10 @@ func marble(u, v int) scene.Texel {
 	return scene.Grey.Shade(level)
 }
 
-// outlines gives each object's half width at every fourth row of its picture, from the top.
-// Widths are in half texels, so 64 fills the picture.
+// outlines gives an object's half width at every fourth row of its picture, from the top.
+// Widths are in half texels, so 64 fills the picture. The ball is a circle and needs none.
 var outlines = [...][17]int{
 	Trophy: {38, 36, 35, 34, 33, 31, 28, 23, 15, 7, 6, 6, 7, 12, 26, 28, 28},
-	Ball:   {0, 0, 0, 0, 23, 32, 41, 45, 47, 48, 47, 45, 42, 36, 30, 22, 6},
 	Bottle: {7, 7, 6, 6, 6, 7, 12, 18, 19, 19, 19, 19, 19, 19, 19, 19, 18},
 	Lamp:   {16, 21, 26, 31, 36, 41, 46, 4, 4, 4, 4, 4, 4, 4, 6, 20, 24},
 	Weight: {0, 0, 0, 0, 0, 0, 0, 30, 32, 35, 37, 40, 42, 45, 47, 50, 52},
@@ -63,6 +66,9 @@ var outlines = [...][17]int{
 func (o Object) paint(u, v int) scene.Texel {
 	x, outline := 2*u-63, &outlines[o]
 	half := (outline[v/4]*(4-v%4) + outline[v/4+1]*(v%4)) / 4
+	if up := 2*v - 79; o == Ball {
+		half = int(math.Sqrt(float64(max(48*48-up*up, 0))))
+	}
 	ring := func(cx, cv, inner, outer int) bool {
 		dx, dy := abs(x)-cx, 2*(v-cv)
 		return dx*dx+dy*dy >= inner*inner && dx*dx+dy*dy <= outer*outer
