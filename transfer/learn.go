@@ -6,11 +6,11 @@
 package transfer
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
-	"math"
+	"math/rand/v2"
 
+	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 
@@ -34,32 +34,23 @@ func DefaultConfig() Config {
 	return Config{Gamma: 0.99, Alpha: 0.1, Exploration: Exploration{Epsilon: 0.05}, Episodes: 8000}
 }
 
-// Validate names the first setting that is out of range.
-func (c Config) Validate() error {
+// Check names the first setting that is out of range.
+func (c Config) Check() error {
 	switch {
-	case !(c.Gamma >= 0 && c.Gamma <= 1):
-		return fmt.Errorf("gamma is %v; want 0 to 1", c.Gamma)
 	case !(c.Alpha > 0 && c.Alpha <= 1):
-		return fmt.Errorf("alpha is %v; want above 0 and at most 1", c.Alpha)
-	case !(c.Lambda >= 0 && c.Lambda <= 1):
-		return fmt.Errorf("lambda is %v; want 0 to 1", c.Lambda)
-	case !(c.Exploration.Epsilon >= 0 && c.Exploration.Epsilon <= 1):
-		return fmt.Errorf("epsilon is %v; want 0 to 1", c.Exploration.Epsilon)
-	case !(c.Exploration.Temperature >= 0 && c.Exploration.Temperature <= math.MaxFloat64):
-		return fmt.Errorf("temperature is %v; want a finite number, 0 or more", c.Exploration.Temperature)
+		return fmt.Errorf("alpha must be above 0 and at most 1, not %v", c.Alpha)
 	case c.Episodes < 1:
-		return fmt.Errorf("episodes is %d; want 1 or more", c.Episodes)
+		return fmt.Errorf("episodes must be 1 or more, not %d", c.Episodes)
 	case c.Steps < 0:
-		return fmt.Errorf("steps is %d; want 0 (no limit) or more", c.Steps)
+		return fmt.Errorf("steps must be 0, for no limit, or more, not %d", c.Steps)
 	}
-	return nil
+	return cmp.Or(within("gamma", c.Gamma, 1), within("lambda", c.Lambda, 1), c.Exploration.check())
 }
 
 // Learner is everything that one run of learning needs.
 type Learner struct {
 	Config
-	// Equip is called once for each environment. Its source is nil when there is none.
-	Equip    func() (Coder, Source)
+	Equip    Equip
 	Schedule Schedule
 	// Start, if set, is copied to start from: value transfer. Otherwise values start at zero.
 	Start *Values
@@ -81,176 +72,82 @@ type Episode struct {
 // Rate is the share of the episode's steps that followed the source.
 func (e Episode) Rate() float64 { return float64(e.Followed) / float64(e.Steps) }
 
-// ErrDiverged reports values that grew without bound, which off-policy learning over shared features can do.
-var ErrDiverged = errors.New("the values diverged: lower alpha or lambda, or use Sarsa")
-
-// lane is one environment's share of a run. All lanes update the same values.
-type lane struct {
-	*Player
-	playing  bool
-	index    int // in the history
-	plan     Plan
-	episode  Episode
-	discount float64
-	previous []int32 // the features that the pending action was chosen on
-	traces   traces
-}
-
-// run is a Learner at work.
+// run is a Learner at work. The environments of a batch all update the one policy.
 type run struct {
 	Learner
-	values  *Values
+	policy  Policy
+	random  *rand.Rand
 	history []Episode
-	// The learning episodes begun, the episodes under way, and the steps played.
-	begun, playing, steps int
+	spare   []*student
+	// The learning episodes begun, and the steps played.
+	begun, steps int
+	diverged     bool
 }
 
-// Learn plays the budget in a batch whose autoreset is NextStep. It returns the policy and every episode,
-// in the order they began: the order they ended in would put the successes first.
-func (l Learner) Learn(ctx context.Context, batch protocol.Batch) (Policy, []Episode, error) {
-	spec := batch.Spec()
-	r := run{Learner: l}
-	lanes, err := r.prepare(spec)
+// Learn plays the budget on a batch. It returns the policy and every episode, in the order they began:
+// the order they ended in would put the successes first.
+func (l Learner) Learn(batch protocol.Batch) (Policy, []Episode, error) {
+	if err := l.Check(); err != nil {
+		return Policy{}, nil, err
+	}
+	coder, _ := l.Equip(0)
+	values, err := NewValues(coder.Size(), batch.Spec().ActionSpace.N)
 	if err != nil {
 		return Policy{}, nil, err
 	}
-	seeds, actions := make([]*uint64, len(lanes)), make([]int, len(lanes))
-	for i := range seeds {
-		seeds[i] = new(scramble(l.Seed) + uint64(i))
-	}
-	result, err := batch.Reset(protocol.Reset{Seeds: seeds})
-	for ; err == nil; result, err = batch.Step(actions) {
-		width := len(result.Obs.Data) / len(lanes)
-		for i := range lanes {
-			lane, obs := &lanes[i], result.Obs.Data[i*width:(i+1)*width]
-			if !lane.playing {
-				actions[i] = r.begin(lane, obs)
-				continue
-			}
-			terminated, ended := result.Terminated[i], result.Terminated[i] || result.Truncated[i]
-			actions[i] = r.advance(lane, actions[i], result.Reward[i], obs, terminated, ended)
-			if !ended {
-				continue
-			}
-			r.end(lane, result.Info["success"].Data[i] != 0)
-			if !(math.Abs(lane.best) < 1e100) {
-				return Policy{}, nil, ErrDiverged
-			}
-			if err := ctx.Err(); err != nil {
-				return Policy{}, nil, err
-			}
+	if l.Start != nil {
+		if err := l.Start.check(coder.Size(), values.Actions); err != nil {
+			return Policy{}, nil, err
 		}
-		if r.playing == 0 && r.spent() {
-			return Policy{Values: r.values, Exploration: l.Exploration, Mix: l.Schedule.Best()}, r.history, nil
-		}
+		values = l.Start.Clone()
 	}
-	return Policy{}, nil, err
+	r := run{
+		Learner: l,
+		policy:  Policy{Values: values, Exploration: l.Exploration, Overruled: make([]uint32, coder.Size())},
+		random:  play.Rand(l.Seed),
+	}
+	if err := play.Run(batch, r.next); err != nil {
+		return Policy{}, nil, err
+	}
+	if r.diverged {
+		return Policy{}, nil, ErrDiverged
+	}
+	if r.policy.Mix = l.Schedule.Best(); r.policy.Mix.Patience == 0 {
+		r.policy.Overruled = nil
+	}
+	return r.policy, r.history, nil
 }
 
-func (r *run) prepare(spec protocol.Spec) ([]lane, error) {
-	if err := r.Validate(); err != nil {
-		return nil, err
+// next begins an episode, unless the budget is spent.
+func (r *run) next() *play.Episode {
+	if r.begun == r.Episodes || r.Steps > 0 && r.steps >= r.Steps || r.diverged {
+		return nil
 	}
-	if spec.Autoreset != protocol.NextStep {
-		return nil, fmt.Errorf("the batch's autoreset is %q; want %q", spec.Autoreset, protocol.NextStep)
+	var s *student
+	if last := len(r.spare) - 1; last >= 0 {
+		s, r.spare = r.spare[last], r.spare[:last]
+	} else {
+		s = newStudent(r)
 	}
-	coder, _ := r.Equip()
-	var err error
-	if r.values, err = NewValues(coder.Size(), spec.ActionSpace.N); err != nil {
-		return nil, err
-	}
-	if r.Start != nil {
-		if r.Start.Actions != r.values.Actions || len(r.Start.Weights) != len(r.values.Weights) {
-			return nil, fmt.Errorf("the starting values have %d weights for %d actions; this task needs %d for %d",
-				len(r.Start.Weights), r.Start.Actions, len(r.values.Weights), r.values.Actions)
-		}
-		copy(r.values.Weights, r.Start.Weights)
-	}
-	lanes := make([]lane, spec.NumEnvs)
-	for i := range lanes {
-		coder, source := r.Equip()
-		policy := Policy{Values: r.values, Exploration: r.Exploration}
-		lanes[i].Player = NewPlayer(policy, coder, source, ^scramble(r.Seed)+uint64(i))
-		if r.Lambda > 0 {
-			lanes[i].traces.level = make([]float32, len(r.values.Weights))
-		}
-	}
-	return lanes, nil
-}
-
-func (r *run) spent() bool { return r.begun == r.Episodes || r.Steps > 0 && r.steps >= r.Steps }
-
-// begin returns the first action of an episode. Once the budget is spent the lane idles until the others finish.
-func (r *run) begin(l *lane, obs []byte) int {
-	if r.spent() {
-		return 0
-	}
-	l.plan = r.Schedule.Next()
-	if !l.plan.Evaluation {
+	s.plan, s.index, s.record, s.discount = r.Schedule.Next(), len(r.history), Episode{}, 1
+	if !s.plan.Evaluation {
 		r.begun++
 	}
-	r.playing++
-	l.playing, l.index, l.discount = true, len(r.history), 1
-	l.episode = Episode{Evaluation: l.plan.Evaluation}
-	r.history = append(r.history, l.episode)
-	l.policy.Mix = l.plan.Mix
-	l.Reset()
-	return l.Act(obs)
+	r.history = append(r.history, Episode{})
+	policy := r.policy
+	policy.Mix = s.plan.Mix
+	s.episode.Seed = play.LearningSeed(r.random)
+	s.player.start(policy, r.Equip, s.episode.Seed)
+	s.action = noAction
+	return &s.episode
 }
 
-// advance learns from one step and returns the next action.
-func (r *run) advance(l *lane, action int, reward float32, obs []byte, terminated, ended bool) int {
-	r.steps++
-	l.episode.Steps++
-	l.episode.Return += float64(reward)
-	l.episode.Gain += l.discount * float64(reward)
-	l.discount *= r.Gamma
-	if l.followed {
-		l.episode.Followed++
-	}
-
-	l.Observe(action, reward)
-	l.previous, l.features = l.features, l.previous
-	next := l.Act(obs)
-	if l.plan.Evaluation {
-		return next
-	}
-
-	// A truncated episode could have gone on, so only a terminated one has no future.
-	target := float64(reward)
-	switch {
-	case terminated:
-	case r.Sarsa:
-		target += r.Gamma * l.chosen
-	default:
-		target += r.Gamma * l.best
-	}
-	change := r.Alpha * (target - r.values.one(l.previous, action)) / float64(len(l.previous))
-	if r.Lambda == 0 {
-		for _, feature := range l.previous {
-			r.values.Row(int(feature))[action] += change
-		}
-		return next
-	}
-	for _, feature := range l.previous {
-		l.traces.mark(int(feature)*r.values.Actions + action)
-	}
-	decay := r.Gamma * r.Lambda
-	// What follows an action that is not greedy says nothing of the greedy policy.
-	if ended || !r.Sarsa && l.chosen < l.best {
-		decay = 0
-	}
-	l.traces.credit(r.values.Weights, change, float32(decay))
-	return next
-}
-
-func (r *run) end(l *lane, success bool) {
-	l.playing = false
-	r.playing--
-	l.episode.Success = success
-	r.history[l.index] = l.episode
-	r.Schedule.Record(l.plan, l.episode.Gain)
+// finish records an episode and keeps its student for another.
+func (r *run) finish(s *student) {
+	r.history[s.index] = s.record
+	r.Schedule.Record(s.plan, s.record.Gain)
+	r.spare = append(r.spare, s)
 	if r.OnEpisode != nil {
-		r.OnEpisode(l.episode)
+		r.OnEpisode(s.record)
 	}
 }

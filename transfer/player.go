@@ -5,103 +5,73 @@ import (
 	"math/rand/v2"
 )
 
-// Source is any policy, playing one environment. Act is called once for every observation,
-// and Observe then says which action was really taken, since the advice may not be followed.
+// Source is any policy, playing one episode.
 type Source interface {
-	Reset()
-	Act(obs []byte) int
-	Observe(action int, reward float32)
+	// Act gets every observation, with the reward of the last action, and returns its advice.
+	Act(obs []byte, reward float32) (action int)
+	// Took follows each Act with the action really taken, since the advice may be ignored.
+	Took(action int)
 }
 
-// Mix says how often an episode follows the source rather than the learner's own choice.
-type Mix struct {
-	// Rate is the probability of following where the values prefer some action.
-	Rate float64
-	// Blank is the probability of following where they prefer none, as in a state that no reward has reached.
-	Blank float64
-	// Fade is the share of both that is lost at each step of an episode.
-	Fade float64
-}
+// Equip gives one episode its coder and its source, which may be nil.
+// The source sees each observation before the coder does, so the coder may read the source's state.
+type Equip func(seed uint64) (Coder, Source)
 
-// Everywhere is the mix that follows the source at one rate in all states.
-func Everywhere(rate float64) Mix { return Mix{Rate: rate, Blank: rate} }
-
-// Exploration says how the learner's own choice strays from the best-valued action.
-// The zero value is greedy. Ties are broken at random.
-type Exploration struct {
-	// Epsilon is the probability of a uniformly random action.
-	Epsilon float64
-	// Temperature, if positive, replaces the greedy choice by a draw from the Boltzmann distribution.
-	Temperature float64
-}
-
-// Policy is what learning yields: values, and how to act on them.
-type Policy struct {
-	Values      *Values
-	Exploration Exploration
-	Mix         Mix
-}
-
-// Player plays a policy in one environment. It is itself a Source.
+// Player plays one episode of a policy. It is itself a Source.
 type Player struct {
 	policy Policy
 	coder  Coder
 	source Source
 	random rand.PCG
 
-	mix     Mix // as faded so far in this episode
+	rate    float64 // as faded so far
 	scratch []float64
 
 	// About the latest decision:
 	features     []int32
 	best, chosen float64 // the highest value, and that of the action taken
-	followed     bool
+	followed     bool    // the source's advice was taken
+	favourite    bool    // the action was the one best
 }
 
-// NewPlayer returns a player at the start of an episode. The source may be nil.
-// It always sees an observation before the coder does, so a coder may read the source's state.
-func NewPlayer(policy Policy, coder Coder, source Source, seed uint64) *Player {
-	p := &Player{policy: policy, coder: coder, source: source, scratch: make([]float64, policy.Values.Actions)}
-	p.Seed(seed)
-	p.Reset()
-	return p
+// Start begins an episode.
+func (p Policy) Start(equip Equip, seed uint64) *Player {
+	player := &Player{scratch: make([]float64, p.Values.Actions)}
+	player.start(p, equip, seed)
+	return player
 }
 
-// Seed restarts the player's random stream.
-func (p *Player) Seed(seed uint64) { p.random.Seed(scramble(seed), seed) }
-
-// Reset starts an episode.
-func (p *Player) Reset() {
-	p.mix = p.policy.Mix
-	if p.source != nil {
-		p.source.Reset()
+// AsSource makes the policy the source of another, which codes observations as it does.
+func (p Policy) AsSource(equip Equip) Equip {
+	return func(seed uint64) (Coder, Source) {
+		player := p.Start(equip, seed)
+		return player.coder, player
 	}
 }
 
-// Observe tells the player which action was taken and what it paid.
-func (p *Player) Observe(action int, reward float32) {
+func (p *Player) start(policy Policy, equip Equip, seed uint64) {
+	p.policy, p.rate = policy, policy.Mix.Rate
+	p.random.Seed(scramble(seed), seed)
+	p.coder, p.source = equip(p.random.Uint64())
+}
+
+// Took tells the player that this action was taken in place of the one it chose.
+func (p *Player) Took(action int) {
 	if p.source != nil {
-		p.source.Observe(action, reward)
+		p.source.Took(action)
 	}
 }
 
 // Act returns the source's advice with the mix's probability, and otherwise the values' own choice.
-func (p *Player) Act(obs []byte) (action int) {
+func (p *Player) Act(obs []byte, reward float32) (action int) {
 	if p.source != nil {
-		action = p.source.Act(obs)
+		action = p.source.Act(obs, reward)
 	}
 	p.features = p.coder.Encode(p.features[:0], obs)
 	values := p.policy.Values.all(p.features, p.scratch)
 	first, ties := highest(values)
 
-	rate := p.mix.Rate
-	if ties == len(values) {
-		rate = p.mix.Blank
-	}
-	p.mix.Rate *= 1 - p.mix.Fade
-	p.mix.Blank *= 1 - p.mix.Fade
-	p.followed = p.source != nil && p.chance(rate)
-
+	p.followed = p.source != nil && p.follows()
 	switch explore := p.policy.Exploration; {
 	case p.followed:
 	case p.chance(explore.Epsilon):
@@ -112,7 +82,22 @@ func (p *Player) Act(obs []byte) (action int) {
 		action = p.breakTie(values, first, ties)
 	}
 	p.best, p.chosen = values[first], values[action]
+	p.favourite = action == first && ties == 1
+	p.Took(action)
 	return action
+}
+
+func (p *Player) follows() bool {
+	rate, mix := p.rate, &p.policy.Mix
+	p.rate *= 1 - mix.Fade
+	if mix.Patience > 0 {
+		least := uint32(math.MaxUint32)
+		for _, feature := range p.features {
+			least = min(least, p.policy.Overruled[feature])
+		}
+		rate *= mix.Patience / (mix.Patience + float64(least))
+	}
+	return p.chance(rate)
 }
 
 // highest returns the first of the highest values and how many there are.

@@ -24,7 +24,7 @@ type Plan struct {
 type Fixed Mix
 
 // PiReuse starts each episode at one rate and multiplies it by decay at each step.
-func PiReuse(start, decay float64) Fixed { return Fixed{Rate: start, Blank: start, Fade: 1 - decay} }
+func PiReuse(start, decay float64) Fixed { return Fixed{Rate: start, Fade: 1 - decay} }
 
 // Next implements Schedule.
 func (f Fixed) Next() Plan { return Plan{Mix: Mix(f)} }
@@ -65,7 +65,7 @@ func (o *Offline) Next() Plan {
 		return Plan{Mix: o.Best()}
 	}
 	tag := place % offlineRates
-	return Plan{Mix: Everywhere(float64(tag) / (offlineRates - 1)), Evaluation: true, Tag: tag}
+	return Plan{Mix: Mix{Rate: float64(tag) / (offlineRates - 1)}, Evaluation: true, Tag: tag}
 }
 
 // Record implements Schedule.
@@ -89,7 +89,7 @@ func (o *Offline) Record(plan Plan, gain float64) {
 }
 
 // Best implements Schedule.
-func (o *Offline) Best() Mix { return Everywhere(o.rate) }
+func (o *Offline) Best() Mix { return Mix{Rate: o.rate} }
 
 const (
 	onlineEpisodes     = 10 // at each of the two rates
@@ -113,7 +113,7 @@ func (o *Online) side(side int) float64 { return min(max(o.rate+float64(2*side-1
 func (o *Online) Next() Plan {
 	side := o.planned % 2
 	o.planned++
-	return Plan{Mix: Everywhere(o.side(side)), Tag: 2*o.round + side}
+	return Plan{Mix: Mix{Rate: o.side(side)}, Tag: 2*o.round + side}
 }
 
 // Record implements Schedule.
@@ -134,4 +134,4 @@ func (o *Online) Record(plan Plan, gain float64) {
 }
 
 // Best implements Schedule.
-func (o *Online) Best() Mix { return Everywhere(o.rate) }
+func (o *Online) Best() Mix { return Mix{Rate: o.rate} }

@@ -1,7 +1,9 @@
 package transfer
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -10,9 +12,9 @@ const MaxWeights = 1 << 24
 
 // Values estimates the discounted return of each action as a sum of weights, one for each feature that is on.
 type Values struct {
-	Actions int
+	Actions int `json:"actions"`
 	// Weights has a row of Actions entries for each feature.
-	Weights []float64
+	Weights []float64 `json:"weights"`
 }
 
 // NewValues returns values that are zero everywhere.
@@ -22,6 +24,28 @@ func NewValues(features, actions int) (*Values, error) {
 	}
 	return &Values{Actions: actions, Weights: make([]float64, features*actions)}, nil
 }
+
+// largestWeight is far above any return, and low enough that sums of weights stay finite.
+const largestWeight = 1e100
+
+func (v *Values) check(features, actions int) error {
+	switch {
+	case v == nil:
+		return errors.New("the values are missing")
+	case v.Actions != actions || actions < 1:
+		return fmt.Errorf("the values are for %d actions and the environment has %d", v.Actions, actions)
+	case len(v.Weights) != features*actions:
+		return fmt.Errorf("the values are for %d features and the observation gives %d", len(v.Weights)/actions, features)
+	case slices.ContainsFunc(v.Weights, diverged):
+		return ErrDiverged
+	}
+	return nil
+}
+
+// ErrDiverged reports values that grew without bound, which off-policy learning over shared features can do.
+var ErrDiverged = errors.New("the values diverged: lower alpha or lambda, or use Sarsa")
+
+func diverged(value float64) bool { return !(math.Abs(value) < largestWeight) }
 
 // Clone returns a copy that shares nothing with v.
 func (v *Values) Clone() *Values {
