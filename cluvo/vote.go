@@ -2,10 +2,22 @@
 // votes on the actions.
 package cluvo
 
+import "slices"
+
 // Group is a set of features. A feature is active while it differs from its resting value.
 type Group struct {
 	Features []int32 `json:"features"` // places in the observation, ascending
 	Rest     []byte  `json:"rest"`     // the resting value of each
+}
+
+// Count is the number of the group's features that are active in an observation.
+func (g *Group) Count(obs []byte) (active int) {
+	for i, f := range g.Features {
+		if obs[f] != g.Rest[i] {
+			active++
+		}
+	}
+	return active
 }
 
 // Vote scores the actions from the active features of a group.
@@ -39,3 +51,33 @@ func (v *Vote) Tally(obs []byte, scores []float32) (active int) {
 	}
 	return active
 }
+
+// newVote returns a vote in which every score is 0.
+func newVote(g Group, actions int) Vote {
+	v := Vote{Group: g, Weights: make([][]float32, len(g.Features)), Idle: make([]float32, actions)}
+	cells := make([]float32, len(g.Features)*actions)
+	for i := range v.Weights {
+		v.Weights[i] = cells[i*actions:][:actions:actions]
+	}
+	return v
+}
+
+// score is Tally for a list of active places in the group.
+func (v *Vote) score(active []int32, scores []float32) {
+	if len(active) == 0 {
+		copy(scores, v.Idle)
+		return
+	}
+	clear(scores)
+	for _, i := range active {
+		for a, w := range v.Weights[i] {
+			scores[a] += w
+		}
+	}
+	for a := range scores {
+		scores[a] /= float32(len(active))
+	}
+}
+
+// Best is the action with the highest score.
+func Best(scores []float32) int { return max(slices.Index(scores, slices.Max(scores)), 0) }

@@ -2,6 +2,12 @@
 // observation, and draws the macro-actions that make sense for those categories.
 package macros
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
 // Kind says what comes of repeating an action.
 type Kind string
 
@@ -28,3 +34,43 @@ type Action struct {
 
 // Actions describes each action of an environment, by number.
 type Actions []Action
+
+// unknownLongest is the longest macro-action of an action that has not been tried.
+const unknownLongest = 32
+
+// Unknown describes n actions of which nothing is known.
+func Unknown(n int) Actions {
+	return slices.Repeat(Actions{{Other, None, unknownLongest}}, n)
+}
+
+// First returns the lowest action of a kind, or None.
+func (as Actions) First(kind Kind) int {
+	return slices.IndexFunc(as, func(a Action) bool { return a.Kind == kind })
+}
+
+// Undoes reports whether an action is the inverse of the last one, which may be None.
+func (as Actions) Undoes(action, last int) bool { return last != None && as[last].Inverse == action }
+
+// String says what is known, as in "2 and 3 are inverse, period 60".
+func (as Actions) String() string {
+	var parts []string
+	for i, a := range as {
+		kind := map[Kind]string{
+			Stationary: "stationary",
+			Periodic:   fmt.Sprintf("period %d", a.Longest),
+			Final:      "ends the episode",
+		}[a.Kind]
+		paired := a.Inverse != None && a.Inverse != i && as[a.Inverse].Inverse == i
+		switch {
+		case paired && a.Inverse < i: // said with its inverse
+		case paired:
+			parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d and %d are inverse, %s", i, a.Inverse, kind), ", "))
+		case kind != "":
+			parts = append(parts, fmt.Sprintf("%d: %s", i, kind))
+		}
+	}
+	if len(parts) == 0 {
+		return "no action has a category"
+	}
+	return strings.Join(parts, "; ")
+}

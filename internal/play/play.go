@@ -4,6 +4,7 @@ package play
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -51,7 +52,11 @@ type Episode struct {
 
 // Run keeps every environment of a batch playing the episodes that next hands out, until next
 // has returned nil and all have ended. An environment with nothing to play takes action 0.
-func Run(batch protocol.Batch, next func() *Episode) error {
+func Run(batch protocol.Batch, next func() *Episode) error { return For(batch, math.MaxInt, next) }
+
+// For is Run for at most that many steps, counting every environment's. The episodes still in
+// play then are dropped, and their Done is not called.
+func For(batch protocol.Batch, steps int, next func() *Episode) error {
 	spec := batch.Spec()
 	if spec.Autoreset == protocol.SameStep {
 		return errors.New("playing episodes needs a batch whose autoreset is next_step or disabled")
@@ -63,7 +68,7 @@ func Run(batch protocol.Batch, next func() *Episode) error {
 	for i := range r.rows {
 		r.begin(i)
 	}
-	for {
+	for range steps / spec.NumEnvs {
 		if err := r.choose(); err != nil || !r.busy() {
 			return err
 		}
@@ -71,6 +76,7 @@ func Run(batch protocol.Batch, next func() *Episode) error {
 			return err
 		}
 	}
+	return nil
 }
 
 // row is one environment of the batch.
