@@ -107,6 +107,7 @@ func (p *painter) surface(l look) *surface {
 		s.SetBlending(material.BlendNormal)
 		fallthrough
 	case ground:
+		s.ShaderDefines.Set("GROUND", "")
 		s.SetDepthTest(false)
 		s.SetSide(material.SideDouble)
 	case prop:

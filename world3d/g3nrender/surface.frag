@@ -8,10 +8,20 @@ in vec2 texcoord;
 
 out vec4 pixel;
 
+// mipLevel follows the CPU renderer's rules, where OpenGL's own would blur the ground.
+float mipLevel() {
+    vec2 texel = texcoord * vec2(textureSize(MatTexture, 0));
+    vec2 across = dFdx(texel), down = dFdy(texel);
+#ifdef GROUND
+    return floor(0.5 * log2(abs(determinant(mat2(across, down))) + 1e-6));
+#else
+    return ceil(log2(max(abs(across.x), abs(down.y)) + 1e-6));
+#endif
+}
+
 void main() {
     float depth = 1.0 / gl_FragCoord.w;
-    // The bias rounds the mip level up, to at most one texel a pixel.
-    vec4 texel = texture(MatTexture, texcoord, 0.5);
+    vec4 texel = textureLod(MatTexture, texcoord, mipLevel());
 #ifdef PROP
     if (texel.a < 0.5 || depth < NEAR_PLANE) {
         discard;

@@ -1,4 +1,4 @@
-// The locations are fixed because both variants of the program read one vertex array.
+// The locations are fixed because all variants of the program read one vertex array.
 layout(location = 0) in vec3 VertexPosition;
 layout(location = 1) in vec2 VertexTexcoord;
 
