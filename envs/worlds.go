@@ -1,7 +1,6 @@
 package envs
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/mashgym/mashgym/heuristics"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/world3d"
+	"github.com/mashgym/mashgym/world3d/level"
 	"github.com/mashgym/mashgym/world3d/tasks"
 )
 
@@ -84,8 +84,34 @@ func (f *worldFamily) chooseMap(hasMaxSteps bool) error {
 		return fmt.Errorf("option map of %s must be one of %s, not %s", f.task.ID, strings.Join(allowed, ", "), quote(f.Map))
 	}
 	f.on = f.task.Maps[i]
-	if f.Level != nil {
-		return fmt.Errorf("option level: %w", errors.ErrUnsupported)
+	if f.Level == nil {
+		return nil
+	}
+	// The default map passes, since saved options always name a map.
+	if i > 0 {
+		return fmt.Errorf("options map (%s) and level exclude each other: a level names its own map", name)
+	}
+	if err := f.loadLevel(hasMaxSteps); err != nil {
+		return fmt.Errorf("option level: %w", err)
+	}
+	return nil
+}
+
+func (f *worldFamily) loadLevel(hasMaxSteps bool) error {
+	file, ok := f.Level.([]byte)
+	if text, isText := f.Level.(string); isText {
+		file, ok = []byte(text), true
+	}
+	if !ok {
+		return fmt.Errorf("must be the text of a level file, not %s", quote(f.Level))
+	}
+	loaded, err := level.Parse(file, f.task)
+	if err != nil {
+		return err
+	}
+	f.task, f.on, f.Map, f.Level = loaded.Task, loaded.Map, nil, loaded.Text
+	if !hasMaxSteps {
+		f.MaxSteps = loaded.MaxSteps
 	}
 	return nil
 }

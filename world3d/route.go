@@ -7,13 +7,8 @@ import (
 	"github.com/mashgym/mashgym/world3d/scene"
 )
 
-const (
-	// lookAhead is how many cells of a route are searched for a short cut.
-	lookAhead = 8
-	// A route keeps wideBerth from walls, but holds a course that leaves it narrowBerth.
-	// With one figure for both, it would swing between two courses.
-	wideBerth, narrowBerth = AvatarRadius + 0.15, AvatarRadius + 0.02
-)
+// lookAhead is how many cells of a route are searched for a short cut.
+const lookAhead = 8
 
 // route leads from every cell to the nearest of some targets. It is only a cache:
 // what it answers depends on the world's state alone.
@@ -62,50 +57,27 @@ func (w *World) near(targets uint64, at Vec, margin float64) bool {
 	return false
 }
 
-// waypoint returns the furthest point of the charted route that can be walked to straight,
-// and the target that it is, or -1. It passes over points beside the hazards.
-func (w *World) waypoint(from, forward Vec, hazards uint64) (point Vec, target int) {
+// pointsAhead appends the centres of the route's next cells and, if it ends among them, its goal.
+func (w *World) pointsAhead(from Vec, points []Vec) (_ []Vec, ends bool) {
 	plan, next := w.Plan, w.route.next
-	points, cell := make([]Vec, 0, lookAhead+1), int32(plan.index(from))
+	cell := plan.index(from)
 	if next[cell] == 0 {
-		return from, -1
+		return append(points, from), false
 	}
-	for len(points) < lookAhead && next[cell] != cell {
-		cell = next[cell]
-		points = append(points, plan.cellAt(int(cell)).Centre())
+	for len(points) < lookAhead && int(next[cell]) != cell {
+		cell = int(next[cell])
+		points = append(points, plan.cellAt(cell).Centre())
 	}
-	target = -1
+	var goal Vec
 	for i := range members(w.route.goals) {
-		at := w.Targets[i].Pos
-		if plan.index(at) == int(cell) && (target < 0 || distance(from, at) < distance(from, w.Targets[target].Pos)) {
-			target = i
+		if at := w.Targets[i].Pos; plan.index(at) == cell && (!ends || distance(from, at) < distance(from, goal)) {
+			goal, ends = at, true
 		}
 	}
-	if target >= 0 {
-		points = append(points, w.Targets[target].Pos)
+	if ends {
+		points = append(points, goal)
 	}
-
-	room := wideBerth
-	if wall, found := plan.nearestWall(from, wideBerth); found {
-		room = distance(from, wall)
-	}
-	for i := len(points) - 1; i > 0; i-- {
-		berth := wideBerth
-		if onCourse(forward, points[i].Sub(from)) {
-			berth = narrowBerth
-		}
-		isTarget := target >= 0 && i == len(points)-1
-		if (isTarget || !w.near(hazards, points[i], hazardMargin)) && plan.passable(from, points[i], min(berth, room)-contactGap) {
-			if !isTarget {
-				target = -1
-			}
-			return points[i], target
-		}
-	}
-	if len(points) > 1 {
-		target = -1
-	}
-	return points[0], target
+	return points, ends
 }
 
 // StepsTo estimates how many steps the avatar needs to touch a target, walking forwards only.
@@ -118,9 +90,10 @@ func (w *World) StepsTo(target, limit int) int {
 	w.chart(1<<target, 0)
 	const corrections = 3 // turns on the way, for each straight leg
 	from, forward, steps := w.Pos, w.Heading.Forward(), -int(goal.Reach/Stride)
-	for reached := -1; reached < 0 && steps <= limit; {
+	for reached := false; !reached && steps <= limit; {
+		walk := walker{w, from, Vec{}, 0}
 		var to Vec
-		to, reached = w.waypoint(from, forward, 0)
+		to, reached = walk.waypoint()
 		leg := to.Sub(from)
 		steps += turnsBetween(forward, leg) + int(math.Ceil(scene.Length(leg)/Stride)) + corrections
 		from, forward = to, leg

@@ -1,10 +1,16 @@
 package world3d
 
+import "fmt"
+
 // Score sums up some episodes.
 type Score struct {
 	SuccessRate float64 `json:"success_rate"`
 	MeanReturn  float64 `json:"mean_return"`
 	MeanLength  float64 `json:"mean_length"`
+}
+
+func (s Score) String() string {
+	return fmt.Sprintf("%.1f%% success, mean return %.2f, mean length %.0f", 100*s.SuccessRate, s.MeanReturn, s.MeanLength)
 }
 
 // Play scores a policy on the first episode of each of the seeds from first up.

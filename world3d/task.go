@@ -28,8 +28,8 @@ type Task struct {
 	// Teach replaces the teacher that walks to targets.
 	Teach func(w *World) Action
 
-	// WallBonus is added to the WallReward of each contact.
-	WallBonus float32
+	// Wall, if set, is what each contact with a wall does, in place of costing 1.
+	Wall *Effect
 	// OffPath, if it ends the episode, is what leaving the plan's path does.
 	OffPath Effect
 	// Patience, if set, fails an episode after so many steps without scoring.

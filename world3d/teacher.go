@@ -7,13 +7,9 @@ import (
 	"github.com/mashgym/mashgym/world3d/scene"
 )
 
-const (
-	// hazardMargin is the room that the teacher leaves round a target that it must not touch.
-	hazardMargin = 0.12
-	// smallPlan is the most cells for which the teacher compares a route to each goal.
-	// On larger plans it takes the goal that is fewest cells away.
-	smallPlan = 64
-)
+// smallPlan is the most cells for which the teacher compares a route to each goal.
+// On larger plans, and among hazards, it takes the goal that is fewest cells away.
+const smallPlan = 64
 
 // Teach returns a good action. It depends on the state alone, so it serves wherever a learner
 // has wandered. The teacher knows the plan, and asks the task's own rules what each target does.
@@ -25,7 +21,7 @@ func (w *World) Teach() Action {
 	if goals == 0 {
 		return w.steer(w.Heading.Forward(), hazards)
 	}
-	return w.steer(w.skirt(w.aim(goals, hazards), hazards), hazards)
+	return w.steer(w.aim(goals, hazards).Sub(w.Pos), hazards)
 }
 
 // weighTargets finds the targets that bring success nearer or, failing those, that pay;
@@ -60,7 +56,7 @@ func (w *World) aim(goals, hazards uint64) Vec {
 			}
 		}
 	}
-	if len(plan.solid) <= smallPlan && bits.OnesCount64(goals) > 1 {
+	if len(plan.solid) <= smallPlan && hazards == 0 && bits.OnesCount64(goals) > 1 {
 		goals = 1 << w.soonest(goals)
 	}
 	// A disk is too wide to walk round in a passage, so look for a way without it first.
@@ -73,7 +69,11 @@ func (w *World) aim(goals, hazards uint64) Vec {
 	if w.chart(goals, disks); w.route.next[plan.index(w.Pos)] == 0 {
 		w.chart(goals, 0)
 	}
-	point, _ := w.waypoint(w.Pos, w.Heading.Forward(), hazards)
+	walk := walker{world: w, from: w.Pos, hazards: hazards}
+	if w.safe(w.Heading, hazards) {
+		walk.course = w.Heading.Forward()
+	}
+	point, _ := walk.waypoint()
 	return point
 }
 
@@ -86,32 +86,6 @@ func (w *World) soonest(targets uint64) (best int) {
 		}
 	}
 	return best
-}
-
-// skirt returns the direction to a point or, if a hazard is in the way, along its edge.
-func (w *World) skirt(to Vec, hazards uint64) Vec {
-	var first *Target
-	for i := range members(hazards) {
-		t := &w.Targets[i]
-		inTheWay := scene.Dot(t.Pos.Sub(w.Pos), to.Sub(w.Pos)) > 0 && within(t.Pos, nearestOnSegment(w.Pos, to, t.Pos), t.Reach+hazardMargin/2)
-		if inTheWay && (first == nil || distance(w.Pos, t.Pos) < distance(w.Pos, first.Pos)) {
-			first = t
-		}
-	}
-	if first == nil {
-		return to.Sub(w.Pos)
-	}
-	// Take the shorter way round, unless it squeezes between the hazard and a wall.
-	here, there := w.Pos.Sub(first.Pos), to.Sub(first.Pos)
-	side := math.Copysign(1, scene.Cross(here, there))
-	if wall, found := w.Plan.nearestWall(first.Pos, first.Reach+AvatarRadius+2*hazardMargin); found {
-		if gap := wall.Sub(first.Pos); side*scene.Cross(here, gap) > 0 && side*scene.Cross(gap, there) > 0 {
-			side = -side
-		}
-	}
-	sine := min((first.Reach+hazardMargin)/scene.Length(here), 1)
-	cosine := math.Sqrt(1 - float64(sine*sine))
-	return scene.Scale(Vec{-here[1], here[0]}, side*sine).Sub(scene.Scale(here, cosine))
 }
 
 // steer turns to the safe heading that is nearest a direction, and then walks.
@@ -146,5 +120,5 @@ func (w *World) safe(heading scene.Heading, hazards uint64) bool {
 // turn, so that one correction is not soon undone by the next.
 func onCourse(a, b Vec) bool {
 	const tangent = 0.0787
-	return math.Abs(scene.Cross(a, b)) <= tangent*scene.Dot(a, b)
+	return math.Abs(scene.Cross(a, b)) < tangent*scene.Dot(a, b)
 }

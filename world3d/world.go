@@ -150,10 +150,13 @@ func (w *World) Step(action Action) (reward float32) {
 	return reward
 }
 
-func (w *World) touchWalls() float32 {
+func (w *World) touchWalls() (reward float32) {
 	before := w.walls
 	w.walls = w.Plan.wallContacts(w.Pos)
-	return float32(float32(bits.OnesCount8(w.walls&^before)) * (WallReward + w.Task.WallBonus))
+	for range bits.OnesCount8(w.walls &^ before) {
+		reward += w.apply(*cmp.Or(w.Task.Wall, &Effect{Reward: WallReward}))
+	}
+	return reward
 }
 
 func (w *World) touchTargets() (reward float32) {

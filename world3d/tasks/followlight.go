@@ -10,7 +10,7 @@ var FollowLight = &world3d.Task{
 	ID:          "FollowLight-v0",
 	Description: "Go forward in white light, turn left in red and right in green (+1 each). Matching 95% of the steps is a success.",
 	Maps:        []*world3d.Map{maps.LightRoom},
-	WallBonus:   -world3d.WallReward,
+	Wall:        &world3d.Effect{},
 	Setup:       drawLamp,
 	Tick: func(w *world3d.World, action world3d.Action) (effect world3d.Effect) {
 		if action == obeyLamp(w) {

@@ -2,6 +2,9 @@
 package tasks
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/mashgym/mashgym/world3d"
 	"github.com/mashgym/mashgym/world3d/scene"
 )
@@ -20,6 +23,28 @@ var All = []*world3d.Task{
 	FollowLine,
 	FollowBlobs,
 	WallFlag,
+}
+
+// Find returns the task with an id.
+func Find(id string) (*world3d.Task, error) {
+	ids := make([]string, len(All))
+	for i, task := range All {
+		if ids[i] = task.ID; task.ID == id {
+			return task, nil
+		}
+	}
+	return nil, fmt.Errorf("the 3D environments are %s, not %.40q", strings.Join(ids, ", "), id)
+}
+
+// Pairs yields every task with each of its maps.
+func Pairs(yield func(*world3d.Task, *world3d.Map) bool) {
+	for _, task := range All {
+		for _, on := range task.Maps {
+			if !yield(task, on) {
+				return
+			}
+		}
+	}
 }
 
 // The effects that several tasks share.
