@@ -60,3 +60,15 @@ type Result struct {
 	FinalObs  Observation
 	FinalInfo Info
 }
+
+// Ended reports whether a step ended the episode of environment i.
+func (r *Result) Ended(i int) bool { return r.Terminated[i] || r.Truncated[i] }
+
+// Seeded resets n environments with the seeds first, first+1 and so on.
+func Seeded(first uint64, n int) Reset {
+	seeds := make([]*uint64, n)
+	for i := range seeds {
+		seeds[i] = new(first + uint64(i))
+	}
+	return Reset{Seeds: seeds}
+}

@@ -1,5 +1,12 @@
 package protocol
 
+import (
+	"maps"
+	"slices"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
+
 // DType is the NumPy name of an element type.
 type DType string
 
@@ -45,13 +52,60 @@ const (
 // Space describes the actions or observations of one environment.
 // A discrete observation travels as one int64.
 type Space struct {
-	Type string
+	Type string `msgpack:"type"`
 
-	N int // discrete
+	N int `msgpack:"n"` // discrete
 
-	DType     DType // box
-	Shape     []int
-	Low, High float64
+	DType DType   `msgpack:"dtype"` // box
+	Shape []int   `msgpack:"shape"`
+	Low   float64 `msgpack:"low"`
+	High  float64 `msgpack:"high"`
 
-	Spaces map[string]Space // dict
+	Spaces map[string]Space `msgpack:"spaces"` // dict
+}
+
+// EncodeMsgpack writes only the keys of the space's type.
+func (s Space) EncodeMsgpack(enc *msgpack.Encoder) error {
+	fields := map[string]any{"type": s.Type}
+	switch s.Type {
+	case Discrete:
+		fields["n"] = s.N
+	case Box:
+		fields["dtype"], fields["shape"] = s.DType, append([]int{}, s.Shape...)
+		fields["low"], fields["high"] = s.Low, s.High
+	case Dict:
+		spaces := map[string]any{} // the only kind of map that the encoder sorts
+		for name, space := range s.Spaces {
+			spaces[name] = space
+		}
+		fields["spaces"] = spaces
+	}
+	return enc.Encode(fields)
+}
+
+// Part is one array of one environment's observation.
+type Part struct {
+	Name  string // empty unless the space is a dict
+	DType DType
+	Shape []int
+}
+
+// Bytes is the array's size.
+func (p Part) Bytes() int { return p.DType.Bytes(p.Shape) }
+
+// Parts lists the arrays of an observation in this space, a dict's in sorted order.
+func (s Space) Parts() []Part {
+	switch s.Type {
+	case Discrete:
+		return []Part{{DType: Int64}}
+	case Dict:
+		var parts []Part
+		for _, name := range slices.Sorted(maps.Keys(s.Spaces)) {
+			part := s.Spaces[name].Parts()[0]
+			part.Name = name
+			parts = append(parts, part)
+		}
+		return parts
+	}
+	return []Part{{DType: s.DType, Shape: s.Shape}}
 }
