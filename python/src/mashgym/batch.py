@@ -79,7 +79,9 @@ class Batch:
         self.views: list[str] = made.get("views", ["camera", "top"])
 
         is_dict = made["observation_space"]["type"] == "dict"
-        self._decode = msgspec.msgpack.Decoder(Result[dict[str, Tensor]] if is_dict else Result[Tensor]).decode
+        self._decode = msgspec.msgpack.Decoder(
+            Result[dict[str, Tensor]] if is_dict else Result[Tensor]
+        ).decode
         file = self.client.server and self.client.server.memory
         self._memory = SharedMemory(file, made["obs_bytes"]) if file else None
 

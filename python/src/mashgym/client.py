@@ -97,13 +97,13 @@ class Client:
         message = encode(request)
         try:
             return self._channel.call(message)
-        except ConnectionError as error:
+        except OSError as error:
+            if error.errno is None and not isinstance(error, ServerError):
+                raise  # not the socket's: a signal handler's TimeoutError, say
+            if not self.close.alive:
+                raise ServerError("this environment is closed") from None
             cause = self.server.fate() if self.server else error
             raise ServerError(f"lost the server at {self.url}: {cause}") from error
-        except OSError as error:
-            if self.close.alive:
-                raise
-            raise ServerError("this environment is closed") from error
 
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
         reply: dict[str, Any] = msgspec.msgpack.decode(self.exchange(request))

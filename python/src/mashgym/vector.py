@@ -86,7 +86,9 @@ class VectorEnv(HasBatch, gymnasium.vector.VectorEnv[Observation, Any, Any]):
             for i, index in enumerate(np.flatnonzero(ended)):
                 final_obs[index] = row(last, i)
             final_info = batch_info(to_arrays(result.final_info), ended)
-            info.update(final_obs=final_obs, _final_obs=ended, final_info=final_info, _final_info=ended.copy())
+            info.update(
+                final_obs=final_obs, _final_obs=ended, final_info=final_info, _final_info=ended.copy()
+            )
         return obs, result.reward.array().astype(np.float64), terminated, truncated, info
 
     def render(self) -> tuple[Any, ...]:

@@ -1,0 +1,38 @@
+from contextlib import ExitStack, closing
+
+import gymnasium
+import pytest
+
+from mashgym.private import PrivateServer
+
+
+@pytest.fixture(scope="session")
+def url():
+    with closing(PrivateServer()) as server:
+        yield server.url
+
+
+@pytest.fixture(params=["private", "remote"])
+def where(request, url):
+    """Options that take a test through shared memory, and then through TCP."""
+    return {"url": url} if request.param == "remote" else {}
+
+
+@pytest.fixture
+def own():
+    """Closes what it is given when the test ends."""
+    with ExitStack() as stack:
+        yield lambda thing: stack.enter_context(closing(thing))
+
+
+@pytest.fixture
+def make(own):
+    return lambda name="BlueThenRed-v0", **options: own(gymnasium.make(f"mashgym/{name}", **options))
+
+
+@pytest.fixture
+def make_vec(own):
+    def make_vec(num_envs, name="BlueThenRed-v0", **options):
+        return own(gymnasium.make_vec(f"mashgym/{name}", num_envs, **options))
+
+    return make_vec
