@@ -21,8 +21,8 @@ func (f *frame) needPlane() {
 	if f.view.Plane == nil {
 		// An odd number of cache lines a column spreads a row over the whole cache.
 		f.view.Stride = roundUp(f.height+kernel.Slack, 64) | 64
-		f.view.Plane = make([]byte, (f.width+kernel.Slack)*f.view.Stride)
-		f.pixels.strip = make([]byte, kernel.StripRows*f.width+kernel.Slack)
+		f.view.Plane = make([]byte, f.width*f.view.Stride)
+		f.pixels.strip = make([]byte, kernel.StripRows*f.width)
 	}
 }
 

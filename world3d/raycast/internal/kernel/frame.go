@@ -71,7 +71,6 @@ func upright(v *View, x int, c *Columns, at, n int) {
 const StripRows = 16
 
 // transpose copies the first StripRows bytes of each column of a plane into rows.
-// The plane has Slack spare columns.
 func transpose(strip []byte, width int, plane []byte, stride int) {
 	for x := range width {
 		at := x
