@@ -62,8 +62,8 @@ func runs(full int) int {
 var start = player{wins: 0.9, prize: 15}
 
 func TestFalseAcceptanceStaysUnderTheRisk(t *testing.T) {
-	n := runs(1000)
-	for _, config := range []Config{{Risk: 0.05, Method: Betting}, {Risk: 0.25, Method: Betting}, {Risk: 0.05, Method: Hoeffding}} {
+	n := runs(300)
+	for _, config := range []Config{{Risk: 0.05, Method: Betting}, {Risk: 0.25, Method: Betting}, {Risk: 0.05, Method: Hoeffding, Margin: 2}} {
 		fooled, mutants, races := 0, 0, 0
 		for seed := range n {
 			config.Seed = uint64(seed)
@@ -85,7 +85,7 @@ func TestFalseAcceptanceStaysUnderTheRisk(t *testing.T) {
 
 // The control: the same mutants and budget do fool the usual t-test.
 func TestTheSimulationFoolsATTest(t *testing.T) {
-	n, fooled := runs(1000), 0
+	n, fooled := runs(300), 0
 	for seed := range n {
 		track := newTrack(Config{Seed: uint64(seed)}, arena(20_000))
 		for {

@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/mashgym/mashgym/internal/atomicfile"
 )
 
 // Series is one colour of a chart. Series of one name share a colour throughout a figure.
@@ -50,7 +51,7 @@ func (f Figure) Save(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return atomicfile.WriteBytes(path, data)
 }
 
 // Encode draws the figure as "png" or "svg".

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -104,5 +105,12 @@ func TestRefusals(t *testing.T) {
 		if err := save(filepath.Join(t.TempDir(), "chart.svg")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
+	}
+}
+
+func TestBinned(t *testing.T) {
+	s := Binned("", []float64{0, 10, 25, 40}, []float64{1, 3, 5, 7}, 4)
+	if !slices.Equal(s.X, []float64{10, 30, 40}) || s.Y[0] != Mean([]float64{1, 3}) || s.Y[2] != Exact(7) {
+		t.Errorf("got %+v", s)
 	}
 }

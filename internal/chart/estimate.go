@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -41,4 +42,25 @@ func (e Estimate) HalfWidth() float64 { return (e.High - e.Low) / 2 }
 func (e Estimate) Within(low, high float64) Estimate {
 	e.Low, e.High = max(e.Low, low), min(e.High, high)
 	return e
+}
+
+// Binned sorts points into equal spans of x from 0 to its largest value. It gives the upper
+// end of each span that has any, and the mean of their y.
+func Binned(name string, x, y []float64, bins int) Series {
+	s := Series{Name: name}
+	if len(x) == 0 {
+		return s
+	}
+	width := max(slices.Max(x), 1) / float64(bins)
+	spans := make([][]float64, bins)
+	for i := range x {
+		bin := min(max(int(math.Ceil(x[i]/width))-1, 0), bins-1)
+		spans[bin] = append(spans[bin], y[i])
+	}
+	for bin, values := range spans {
+		if len(values) > 0 {
+			s.X, s.Y = append(s.X, float64(bin+1)*width), append(s.Y, Mean(values))
+		}
+	}
+	return s
 }

@@ -29,6 +29,9 @@ var (
 	}
 )
 
+// Colour is that of the i-th series.
+func Colour(i int) color.NRGBA { return palette[i%len(palette)] }
+
 func lettering(size vg.Length, colour color.Color) text.Style {
 	return text.Style{
 		Color:   colour,
@@ -102,7 +105,7 @@ func (l *legend) colour(name string) color.NRGBA {
 	if !slices.Contains(l.names, name) {
 		l.names = append(l.names, name)
 	}
-	return palette[slices.Index(l.names, name)%len(palette)]
+	return Colour(slices.Index(l.names, name))
 }
 
 // layOut flows the entries into lines and returns their height.
