@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/macros"
@@ -34,11 +35,14 @@ type Habits struct {
 	// closer. Either may be macros.None.
 	Sweep   int `json:"sweep"`
 	Advance int `json:"advance"`
-	// Coast is how long to keep advancing after losing sight of the group.
+	// Coast is how long to keep advancing after losing sight of a group's last active feature.
+	// When several were active, it is divided by their number.
 	Coast int `json:"coast"`
 	// Stride is the longest advance of a walk, and Legs the number of those between two sweeps.
 	Stride int `json:"stride"`
 	Legs   int `json:"legs"`
+	// Bounce ends a macro-action at a negative reward.
+	Bounce bool `json:"bounce"`
 }
 
 // Policy plays a sequence of subgoals. It is plain data, which many players may share.
@@ -105,4 +109,24 @@ func (p *Policy) Check(features, actions int) error {
 		return fmt.Errorf("impossible habits %+v", h)
 	}
 	return nil
+}
+
+// String describes the sequence, as in "group 1 until reward, then group 0 until peak".
+func (p *Policy) String() string {
+	var parts []string
+	for _, s := range p.Sequence {
+		parts = append(parts, p.Describe(s))
+	}
+	if p.Repeat {
+		parts = append(parts, "again")
+	}
+	return strings.Join(parts, ", then ")
+}
+
+// Describe names one subgoal.
+func (p *Policy) Describe(s Subgoal) string {
+	if p.Votes[s.Vote].ForReward {
+		return "the vote for reward"
+	}
+	return fmt.Sprintf("group %d until %s", s.Vote, s.Until)
 }

@@ -1,9 +1,125 @@
 package gmcts
 
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	// maxDepth is the longest sequence. A longer task must repeat a shorter one.
+	maxDepth = 8
+	// firstTries is how often each child is tried before its value is trusted.
+	firstTries = 2
+	// settledVisits is the least visits of a child that the search may stop on.
+	settledVisits = 24
+)
+
 // Node is a subgoal in the search tree. The root stands for the start of an episode.
 type Node struct {
-	Subgoal  Subgoal
+	Subgoal Subgoal
+	// Repeat marks a leaf that plays the path down to it again and again. Its subgoal is the path's first.
+	Repeat   bool
 	Visits   int
 	Value    float64 // mean discounted return from the start of this subgoal
 	Children []*Node
+
+	squares      float64 // summed squared deviations from Value
+	pending      int     // simulations that are passing through
+	paid, unpaid int     // arrivals with and without a reward
+}
+
+// arrive records how the subgoal was reached. Where a reward usually marks the arrival, the
+// node comes to wait for one, which is surer than a peak.
+func (n *Node) arrive(paid bool) {
+	if paid {
+		n.paid++
+	} else {
+		n.unpaid++
+	}
+	if n.paid > n.unpaid+firstTries {
+		n.Subgoal.Until = Reward
+	}
+}
+
+func (n *Node) backUp(value float64) {
+	n.Visits++
+	n.pending--
+	deviation := value - n.Value
+	n.Value += deviation / float64(n.Visits)
+	n.squares += deviation * (value - n.Value)
+}
+
+// spread is the standard deviation of the returns through n's children. It sets the scale of
+// exploration, since nothing is known of the size of rewards.
+func (n *Node) spread() float64 {
+	var visits, sum, squares float64
+	for _, c := range n.Children {
+		v := float64(c.Visits)
+		visits, sum, squares = visits+v, sum+v*c.Value, squares+c.squares+v*c.Value*c.Value
+	}
+	visits = max(visits, 1)
+	return math.Sqrt(max(squares/visits-sum*sum/(visits*visits), 1e-12))
+}
+
+// promising is the child with the highest upper confidence bound. Simulations still running
+// count as tries, so that a batch spreads over the tree.
+func (n *Node) promising() *Node {
+	tries := func(c *Node) float64 { return float64(c.Visits + c.pending) }
+	if least := slices.MinFunc(n.Children, byKey(tries)); tries(least) < firstTries || n.mostVisited().Visits == 0 {
+		return least
+	}
+	reach := n.spread() * math.Sqrt(2*math.Log(tries(n)))
+	return slices.MaxFunc(n.Children, byKey(func(c *Node) float64 {
+		if c.Visits == 0 {
+			return math.Inf(-1) // wait for its first result
+		}
+		return c.Value + reach/math.Sqrt(tries(c))
+	}))
+}
+
+func (n *Node) mostVisited() *Node {
+	return slices.MaxFunc(n.Children, byKey(func(c *Node) float64 { return float64(c.Visits) }))
+}
+
+// principal is the most simulated path below n. It stops where most episodes end.
+func (n *Node) principal() []*Node {
+	var path []*Node
+	for len(n.Children) > 0 {
+		onward := 0
+		for _, c := range n.Children {
+			onward += c.Visits
+		}
+		if path != nil && 4*onward <= n.Visits {
+			break
+		}
+		n = n.mostVisited()
+		path = append(path, n)
+	}
+	return path
+}
+
+// settled reports whether each node of the principal path has most of the visits among its
+// siblings, enough of them, and the best value.
+func (n *Node) settled() bool {
+	for _, chosen := range n.principal() {
+		others := 0
+		for _, c := range n.Children {
+			if c != chosen {
+				others += c.Visits
+				if c.Visits == 0 || c.Value > chosen.Value {
+					return false
+				}
+			}
+		}
+		if chosen.Visits < max(settledVisits, 2*others) {
+			return false
+		}
+		n = chosen
+	}
+	return true
+}
+
+func byKey(key func(*Node) float64) func(a, b *Node) int {
+	return func(a, b *Node) int { return cmp.Compare(key(a), key(b)) }
 }

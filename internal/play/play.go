@@ -34,6 +34,13 @@ type Outcome struct {
 	Success bool // for reports: no learner may read it
 }
 
+// Add counts environment i's share of a step, and reports whether that ended its episode.
+func (o *Outcome) Add(step *protocol.Result, i int) (ended bool) {
+	success := step.Info["success"].Data
+	o.Return, o.Length, o.Success = o.Return+float64(step.Reward[i]), o.Length+1, i < len(success) && success[i] != 0
+	return step.Terminated[i] || step.Truncated[i]
+}
+
 // Ending is how an episode finished. After a Quit neither flag is set.
 type Ending struct {
 	Outcome
@@ -49,6 +56,9 @@ type Episode struct {
 	Player Player
 	Done   func(Ending) // optional
 }
+
+// IdleSeed is the seed of an environment that has nothing to play.
+const IdleSeed uint64 = 0
 
 // Run keeps every environment of a batch playing the episodes that next hands out, until next
 // has returned nil and all have ended. An environment with nothing to play takes action 0.
@@ -140,7 +150,7 @@ func (r *runner) reset() (err error) {
 	request := protocol.Reset{Seeds: make([]*uint64, len(r.rows)), Mask: make([]bool, len(r.rows))}
 	for i := range r.rows {
 		if w := &r.rows[i]; w.stale {
-			request.Mask[i], request.Seeds[i], w.stale = true, new(uint64), false
+			request.Mask[i], request.Seeds[i], w.stale = true, new(IdleSeed), false
 			if w.episode != nil {
 				*request.Seeds[i] = w.episode.Seed
 			}
@@ -156,15 +166,11 @@ func (r *runner) step() (err error) {
 	if r.result, err = r.batch.Step(r.actions); err != nil {
 		return fmt.Errorf("step: %w", err)
 	}
-	success := r.result.Info["success"].Data
 	for i := range r.rows {
 		r.rows[i].chosen = false
 		e := &r.rows[i].ending
 		e.Reward, e.Terminated, e.Truncated = r.result.Reward[i], r.result.Terminated[i], r.result.Truncated[i]
-		e.Return += float64(e.Reward)
-		e.Length++
-		if e.Terminated || e.Truncated {
-			e.Success = i < len(success) && success[i] != 0
+		if e.Add(r.result, i) {
 			r.finish(i)
 		}
 	}
