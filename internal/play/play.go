@@ -36,9 +36,11 @@ type Outcome struct {
 
 // Add counts environment i's share of a step, and reports whether that ended its episode.
 func (o *Outcome) Add(step *protocol.Result, i int) (ended bool) {
-	success := step.Info["success"].Data
-	o.Return, o.Length, o.Success = o.Return+float64(step.Reward[i]), o.Length+1, i < len(success) && success[i] != 0
-	return step.Terminated[i] || step.Truncated[i]
+	o.Return += float64(step.Reward[i])
+	o.Length++
+	ended = step.Ended(i)
+	o.Success = ended && step.Info.Success(i)
+	return ended
 }
 
 // Ending is how an episode finished. After a Quit neither flag is set.

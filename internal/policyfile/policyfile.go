@@ -10,8 +10,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/natefinch/atomic"
-
+	"github.com/mashgym/mashgym/internal/atomicfile"
 	"github.com/mashgym/mashgym/protocol"
 )
 
@@ -47,7 +46,7 @@ func (f *File) Save(path string) error {
 	f.header = header{format, Version}
 	data, err := json.Marshal(f)
 	if err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(append(data, '\n')))
+		err = atomicfile.WriteBytes(path, append(data, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("saving the policy to %s: %w", path, err)

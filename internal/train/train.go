@@ -206,3 +206,11 @@ func (t *training) search() (string, error) {
 func list(numbers []int) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(slices.Clone(numbers)), "[]"), " ", ", ")
 }
+
+func (t *training) approaches() []cluvo.Approach {
+	approaches := make([]cluvo.Approach, len(t.groups))
+	for i, g := range t.groups {
+		approaches[i] = t.trace.LearnApproach(g)
+	}
+	return approaches
+}
