@@ -38,3 +38,6 @@ checksum:
 
 snapshot:
   version_template: "{{ .Env.VERSION }}"
+
+release:
+  disable: true

@@ -131,14 +131,14 @@ class Batch:
     def advance(self, request: dict[str, Any]) -> tuple[Observation, Result[Any]]:
         """Sends a reset, step or restore. No later call changes the observation that it returns."""
         if self._memory:
-            request["offset"], region = self._memory.take()
+            request["shared_offset"], region = self._memory.take()
         result: Result[Any] = self._decode(self.client.exchange(request))
         if result.error:
             raise refusal(result.error)
         obs: Any = result.obs
         if not self._memory:
             return to_arrays(obs), result
-        start = request["offset"]
+        start = request["shared_offset"]
         if isinstance(obs, Tensor):
             return from_region(obs, region, start), result
         return {key: from_region(part, region, start) for key, part in obs.items()}, result

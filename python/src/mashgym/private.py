@@ -50,8 +50,6 @@ class PrivateServer:
         self.socket: socket.socket | None = None
         self.memory: IO[bytes] | None = None
         command = [executable(), "--listen=127.0.0.1:0", "--exit-with-stdin", "--log-level=warn"]
-        # This client may sit in a debugger for as long as it likes.
-        command.append("--stall-timeout=0")
 
         with ExitStack() as ours, ExitStack() as theirs:
             self._log = ours.enter_context(tempfile.TemporaryFile())

@@ -1,0 +1,32 @@
+"""Runs the light examples. Those that need PyTorch, Ray or Node are tested in examples/tests."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import gymnasium
+from gymnasium.utils.env_checker import check_env
+
+import mashgym
+
+REPOSITORY = Path(__file__).parents[2]
+
+
+def test_the_raw_client_wins(url):
+    out = subprocess.check_output(
+        [sys.executable, REPOSITORY / "examples/raw-python/client.py", url], text=True
+    )
+    assert out.count("success") == 5
+
+
+def test_another_servers_environments_register(make, tmp_path):
+    subprocess.run(["go", "build", "-o", tmp_path, "./examples/go-server"], cwd=REPOSITORY, check=True)
+    command = [tmp_path / "go-server", "-listen=127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            mashgym.register_envs(server.stdout.readline().split()[-1])
+            check_env(make("OddOrEven-v0").unwrapped)
+            assert make("GreenNotRed-v0", heuristics=["saturation"]).reset()[0].shape == (10000,)
+        finally:
+            server.kill()
+            del gymnasium.registry["mashgym/OddOrEven-v0"], gymnasium.registry["mashgym/GreenNotRed-v0"]
