@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
@@ -19,9 +19,9 @@ import (
 	"github.com/mashgym/mashgym/transfer"
 )
 
-// Bench is what a study runs on. Its functions are called from several goroutines.
+// Bench is what a study runs on.
 type Bench struct {
-	// Make returns a batch and the function that frees it.
+	// Make returns a batch and the function that frees it. Several goroutines call it.
 	Make func(protocol.Make) (protocol.Batch, func(), error)
 	// Progress hears of each finished run, out of the stage's total.
 	Progress func(stage string, done, total int)
@@ -36,14 +36,19 @@ const maxRuns = 1000
 func (b Bench) parallel(ctx context.Context, stage string, jobs []func() error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	var done atomic.Int64
+	var turn sync.Mutex
+	done := 0
 	for _, job := range jobs {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			defer func() { b.Progress(stage, int(done.Add(1)), len(jobs)) }()
-			return job()
+			err := job()
+			turn.Lock()
+			defer turn.Unlock()
+			done++
+			b.Progress(stage, done, len(jobs))
+			return err
 		})
 	}
 	return group.Wait()
@@ -157,9 +162,9 @@ func (b Bench) repeat(s *Setting, method transfer.Method, reuse transfer.Fixed, 
 	if method == reuseBySetting {
 		method, reuse = transfer.PolicyReuse, s.reuse
 	}
-	table := func(uint64) (transfer.Coder, transfer.Source) { return transfer.Table(s.cells), nil }
+	equip := greedy(s.values).equip()
 	for i := range runs {
-		learner := transfer.Learner{Config: config, Equip: transfer.Policy{Values: s.values}.AsSource(table)}
+		learner := transfer.Learner{Config: config, Equip: equip}
 		learner.Seed += uint64(i)
 		jobs = append(jobs, func() error {
 			if err := learner.Use(method, s.values, reuse); err != nil {

@@ -29,7 +29,7 @@ var (
 	methods = map[Part][]transfer.Method{
 		Thesis: slices.Concat(published, []transfer.Method{transfer.AdaptiveBandit, reuseBySetting}),
 		Wrong:  slices.Concat(published, []transfer.Method{transfer.AdaptiveBandit}),
-		AnnexF: {transfer.QLearning, transfer.ValueTransfer, transfer.AdaptiveBandit},
+		AnnexF: {transfer.QLearning, transfer.ValueTransfer},
 	}
 )
 
@@ -40,7 +40,6 @@ type Setting struct {
 	Source  string                      `json:"source"`
 	Results map[transfer.Method]*Result `json:"results"`
 
-	cells  int
 	values *transfer.Values
 	// reuse is the pi-reuse that did best in this setting's tuning runs.
 	reuse transfer.Fixed
@@ -59,7 +58,7 @@ func settings(gamma float64, random *rand.Rand) ([]*Setting, error) {
 		optimal := Optimal(grid, gridworld.DefaultNoise, gamma)
 		add := func(part Part, source string, cells []int32, how Spoiling) {
 			values := Spoil(grid, optimal, cells, how, random)
-			all = append(all, &Setting{Part: part, Map: name, Source: source, cells: len(grid.Cells), values: values})
+			all = append(all, &Setting{Part: part, Map: name, Source: source, values: values})
 		}
 		for _, percent := range []int{10, 25, 50} {
 			for policy := range 3 {

@@ -2,9 +2,12 @@ package reproduce
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/mashgym/mashgym/envs/gridworld"
 	"github.com/mashgym/mashgym/transfer"
@@ -66,7 +69,7 @@ type Spoiling func(row []float64, draw func() float64)
 
 // Worst gives the best action's value to the worst action and erases the others.
 func Worst(row []float64, _ func() float64) {
-	best, worst := slices.Max(row), slices.Index(row, slices.Min(row))
+	best, worst := slices.Max(row), floats.MinIdx(row)
 	clear(row)
 	row[worst] = best
 }
@@ -83,7 +86,7 @@ func Drawn(row []float64, draw func() float64) {
 
 // Altered is Drawn, repeated until the best action has changed, so that k spoilt cells give a k-altered policy.
 func Altered(row []float64, draw func() float64) {
-	for optimal := slices.Index(row, slices.Max(row)); row[optimal] == slices.Max(row); {
+	for optimal := floats.MaxIdx(row); row[optimal] == slices.Max(row); {
 		Drawn(row, draw)
 	}
 }
@@ -98,4 +101,24 @@ func Spoil(grid *gridworld.Grid, optimal *transfer.Values, cells []int32, how Sp
 		how(spoilt.Row(int(cell)), draw)
 	}
 	return spoilt
+}
+
+// advice is a source that gives one fixed action in each cell.
+type advice []int
+
+func greedy(values *transfer.Values) advice {
+	best := make(advice, len(values.Weights)/values.Actions)
+	for cell := range best {
+		best[cell] = floats.MaxIdx(values.Row(cell))
+	}
+	return best
+}
+
+func (a advice) Act(obs []byte, _ float32) int { return a[binary.LittleEndian.Uint64(obs)] }
+
+func (advice) Took(int) {}
+
+func (a advice) equip() transfer.Equip {
+	coder, source := transfer.Coder(transfer.Table(len(a))), transfer.Source(a)
+	return func(uint64) (transfer.Coder, transfer.Source) { return coder, source }
 }
