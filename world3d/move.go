@@ -14,13 +14,14 @@ const (
 	slack = 1e-9
 )
 
-// solids yields the solid cells that meet a rectangle.
-func (p *Plan) solids(area Rect) iter.Seq[Rect] {
-	return func(yield func(Rect) bool) {
-		cols, rows, first := p.count(0), p.count(1), p.locate(0, area.Low[0])
-		for row := p.locate(1, area.Low[1]); row < rows && p.edges[1][row] <= area.High[1]; row++ {
-			for col := first; col < cols && p.edges[0][col] <= area.High[0]; col++ {
-				if p.solid[row*cols+col] != nil && !yield(p.cell(col, row)) {
+// solids yields the column and row of each solid cell that meets a rectangle.
+// This and closest run at every step, and take plain numbers because Go keeps no Vec in registers.
+func (p *Plan) solids(west, north, east, south float64) iter.Seq2[int, int] {
+	return func(yield func(col, row int) bool) {
+		cols, rows, first := p.count(0), p.count(1), p.locate(0, west)
+		for row := p.locate(1, north); row < rows && p.edges[1][row] <= south; row++ {
+			for col := first; col < cols && p.edges[0][col] <= east; col++ {
+				if p.solid[row*cols+col] != nil && !yield(col, row) {
 					return
 				}
 			}
@@ -28,13 +29,18 @@ func (p *Plan) solids(area Rect) iter.Seq[Rect] {
 	}
 }
 
+// closest returns the point of a cell that is nearest to (x, z), and its squared distance.
+func (p *Plan) closest(col, row int, x, z float64) (nearX, nearZ, squared float64) {
+	nearX, nearZ = min(max(x, p.edges[0][col]), p.edges[0][col+1]), min(max(z, p.edges[1][row]), p.edges[1][row+1])
+	return nearX, nearZ, float64((nearX-x)*(nearX-x)) + float64((nearZ-z)*(nearZ-z))
+}
+
 // nearestWall finds the closest solid point, if there is one nearer than a limit.
 func (p *Plan) nearestWall(at Vec, limit float64) (point Vec, found bool) {
-	least := limit * limit
-	for cell := range p.solids(Around(at, limit)) {
-		nearest := cell.nearest(at)
-		if d := scene.Dot(at.Sub(nearest), at.Sub(nearest)); d < least {
-			point, least, found = nearest, d, true
+	x, z, least := at[0], at[1], limit*limit
+	for col, row := range p.solids(x-limit, z-limit, x+limit, z+limit) {
+		if nearX, nearZ, squared := p.closest(col, row, x, z); squared < least {
+			point, least, found = Vec{nearX, nearZ}, squared, true
 		}
 	}
 	return point, found
@@ -85,19 +91,19 @@ func (p *Plan) pushOut(at Vec) (Vec, bool) {
 // A jutting corner belongs to the wall whose face is nearer.
 func (p *Plan) wallContacts(at Vec) (sides uint8) {
 	const reach = AvatarRadius + contactGap
-	for cell := range p.solids(Around(at, reach)) {
-		nearest := cell.nearest(at)
-		if !within(at, nearest, reach) {
-			continue
+	x, z := at[0], at[1]
+	for col, row := range p.solids(x-reach, z-reach, x+reach, z+reach) {
+		switch nearX, nearZ, squared := p.closest(col, row, x, z); {
+		case squared >= reach*reach:
+		case nearX-x >= math.Abs(nearZ-z):
+			sides |= 1 // east
+		case x-nearX >= math.Abs(nearZ-z):
+			sides |= 2 // west
+		case nearZ > z:
+			sides |= 4 // south
+		default:
+			sides |= 8 // north
 		}
-		d, axis := nearest.Sub(at), 0
-		if math.Abs(d[1]) > math.Abs(d[0]) {
-			axis = 1
-		}
-		if d[axis] > 0 {
-			axis += 2
-		}
-		sides |= 1 << axis
 	}
 	return sides
 }
@@ -105,8 +111,8 @@ func (p *Plan) wallContacts(at Vec) (sides uint8) {
 // passable reports whether a disc that fits at one point can go straight to another.
 func (p *Plan) passable(from, to Vec, radius float64) bool {
 	span, along := Box(from[0], from[1], to[0], to[1]), to.Sub(from)
-	for cell := range p.solids(span.Grow(radius)) {
-		right := 0
+	for col, row := range p.solids(span.Low[0]-radius, span.Low[1]-radius, span.High[0]+radius, span.High[1]+radius) {
+		cell, right := p.cell(col, row), 0
 		for _, corner := range [...]Vec{cell.Low, {cell.Low[0], cell.High[1]}, cell.High, {cell.High[0], cell.Low[1]}} {
 			if within(corner, nearestOnSegment(from, to, corner), radius) {
 				return false

@@ -23,7 +23,8 @@ func (r *Random) Int(low, high int) int {
 
 // Float draws a number from low up to high.
 func (r *Random) Float(low, high float64) float64 {
-	return low + float64(float64(r.Uint64()>>11)/(1<<53)*(high-low))
+	share := float64(float64(r.Uint64()>>11) / (1 << 53))
+	return low + float64(share*(high-low))
 }
 
 // Coin is true half of the time.

@@ -103,6 +103,7 @@ func (w *World) load(saved *savedWorld, targets []savedTarget) error {
 	case min(w.idle, w.Score, w.Timer) < 0 || w.idle > w.Steps || w.Score/(len(targets)+1) > w.Steps:
 		return errors.New("its counts do not fit its steps")
 	}
+	w.route.forget()
 	w.stage()
 	return nil
 }

@@ -79,8 +79,8 @@ func distance(a, b Vec) float64 { return scene.Length(a.Sub(b)) }
 
 // within reports whether two points are less than a distance apart.
 func within(a, b Vec, distance float64) bool {
-	d := a.Sub(b)
-	return scene.Dot(d, d) < distance*distance
+	dx, dz := a[0]-b[0], a[1]-b[1]
+	return float64(dx*dx)+float64(dz*dz) < distance*distance
 }
 
 // nearestOnSegment is the point from a to b that is closest to p.

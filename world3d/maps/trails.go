@@ -88,7 +88,7 @@ func chainBlob(p *world3d.Plan, r *world3d.Random, floor world3d.Rect) scene.Pat
 	}
 	blob.Centre = last.Centre.Add(scene.Scale(heading.Forward(), gap))
 	p.Patches = append(p.Patches, blob)
-	p.Gates = append(p.Gates, last.Centre.Add(scene.Scale(heading.Forward(), last.Radius-overlap/2)))
+	p.Gates = append(p.Gates, last.Centre.Add(scene.Scale(heading.Forward(), last.Radius-float64(overlap/2))))
 	return blob
 }
 

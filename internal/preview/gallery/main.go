@@ -64,11 +64,14 @@ func interest(w *world3d.World) (sum float64) {
 			sum += 1 / ahead
 		}
 	}
-	for _, target := range w.Targets {
-		add(target.Pos, 3+2*target.Reach)
-	}
 	for _, gate := range w.Plan.Gates {
 		add(gate, 8)
+	}
+	if len(w.Plan.Gates) > 0 {
+		return sum
+	}
+	for _, target := range w.Targets {
+		add(target.Pos, 3+2*target.Reach)
 	}
 	for _, wall := range w.Scene().Walls {
 		if wall.Texture != art.Wall && w.Steps < 30 {
@@ -84,9 +87,9 @@ func interest(w *world3d.World) (sum float64) {
 
 func drawMaps() error {
 	sheet := preview.NewSheet(5, (len(maps.All)+4)/5, image.Pt(190, 190))
-	for _, on := range maps.All {
+	for i, on := range maps.All {
 		task := tasks.All[slices.IndexFunc(tasks.All, func(t *world3d.Task) bool { return slices.Contains(t.Maps, on) })]
-		env, _ := start(task, map[string]any{"map": on.Name}, 3)
+		env, _ := start(task, map[string]any{"map": on.Name}, uint64(i))
 		if err := sheet.Add(env, envs.TopView, on.Name); err != nil {
 			return err
 		}
