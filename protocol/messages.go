@@ -18,8 +18,8 @@ const (
 
 // Listing is the reply to list.
 type Listing struct {
-	Envs    []EnvInfo `msgpack:"envs"`
-	Version string    `msgpack:"version"`
+	Envs    []EnvInfo `msgpack:"envs" json:"envs"`
+	Version string    `msgpack:"version" json:"version"`
 }
 
 // EnvInfo is one environment that a server offers.
@@ -40,6 +40,8 @@ type Made struct {
 	NumEnvs          int       `msgpack:"num_envs"`
 	Autoreset        Autoreset `msgpack:"autoreset"`
 	ActionNames      []string  `msgpack:"action_names"`
+	// Views lists what render accepts.
+	Views []string `msgpack:"views"`
 }
 
 // Description says what each feature is. It is for people and reports, not for learners.

@@ -28,6 +28,7 @@ type conn struct {
 	session  *Session // nil before make
 	watchers []BatchWatcher
 	event    Event
+	hold     Hold
 	reserved int // of the budget, for the batch
 	groups   int // that annotations have named
 	sharing  bool
@@ -44,7 +45,7 @@ func (s *Server) newConn(socket *websocket.Conn, remote string, private bool) *c
 	in := &c.inbox
 	in.socket, in.limit, in.stall, in.budget = socket, s.limits.MessageBytes, s.limits.Stall, &s.budget
 	in.life, in.end = context.WithCancel(s.life)
-	in.arrived.L = &in.mu
+	in.arrived.L, c.hold = &in.mu, in.hold
 	socket.SetReadLimit(oversize * int64(in.limit))
 	if private {
 		in.stall = 0 // the parent may sit in a debugger for as long as it likes

@@ -29,6 +29,13 @@ func (b *Batch) Describe() (*protocol.Description, error) {
 	return d, nil
 }
 
+func (b *Batch) views() []string {
+	if _, ok := b.slots[0].env.(envs.Drawer); ok {
+		return []string{envs.CameraView, envs.TopView}
+	}
+	return []string{}
+}
+
 // Render pictures one environment. The view is envs.CameraView or envs.TopView.
 func (b *Batch) Render(index int, view string) (*image.RGBA, error) {
 	if index < 0 || index >= len(b.slots) {

@@ -60,7 +60,7 @@ func (c *conn) make(m protocol.Make) (*protocol.Made, error) {
 	}
 	return &protocol.Made{
 		ActionSpace: spec.ActionSpace, ObservationSpace: spec.ObservationSpace, Options: spec.Options, Layout: spec.Layout,
-		NumEnvs: spec.NumEnvs, Autoreset: spec.Autoreset, ActionNames: plan.family.Actions,
+		NumEnvs: spec.NumEnvs, Autoreset: spec.Autoreset, ActionNames: plan.family.Actions, Views: c.session.batch.views(),
 	}, nil
 }
 
@@ -84,6 +84,13 @@ func (c *conn) plan(m protocol.Make) (*plan, error) {
 
 // change serves a reset, step or restore.
 func (c *conn) change(q *protocol.Request) ([]byte, error) {
+	if q.Op == protocol.OpStep {
+		for _, w := range c.watchers {
+			w.Stepping(c.hold)
+		}
+	}
+	c.session.mu.Lock()
+	defer c.session.mu.Unlock()
 	result, err := c.apply(q)
 	if err != nil {
 		return nil, err
@@ -91,7 +98,7 @@ func (c *conn) change(q *protocol.Request) ([]byte, error) {
 	if q.Op == protocol.OpStep {
 		c.server.metrics.steps.Add(float64(len(q.Actions)))
 	}
-	c.event = Event{Op: q.Op, Actions: q.Actions, Result: result, Batch: c.session.batch, inbox: &c.inbox}
+	c.event = Event{Op: q.Op, Actions: q.Actions, Result: result, Batch: c.session.batch}
 	for _, w := range c.watchers {
 		w.Changed(&c.event)
 	}
@@ -99,8 +106,6 @@ func (c *conn) change(q *protocol.Request) ([]byte, error) {
 }
 
 func (c *conn) apply(q *protocol.Request) (*protocol.Result, error) {
-	c.session.mu.Lock()
-	defer c.session.mu.Unlock()
 	b := c.session.batch
 	if q.SharedOffset >= 0 {
 		memory, err := c.shared.region(q.SharedOffset, b.frame.SharedBytes())

@@ -15,7 +15,9 @@ type Watcher interface {
 
 // A BatchWatcher follows one batch. It is called on that connection's goroutine.
 type BatchWatcher interface {
-	// Changed follows each reset, step and restore. The reply waits until it returns.
+	// Stepping comes before each step, and may block to pause the client.
+	Stepping(Hold)
+	// Changed follows each reset, step and restore. It has the batch to itself, so it must not call Inspect.
 	Changed(*Event)
 	// Annotated gets an annotation that fits the batch, and may keep it.
 	Annotated(protocol.Annotation)
@@ -30,7 +32,7 @@ type Session struct {
 	Spec   protocol.Spec
 	Family *envs.Family
 
-	mu    sync.Mutex // held while the batch is in use, but not while a watcher is called
+	mu    sync.Mutex // held while the batch is in use
 	batch *Batch     // nil once freed
 }
 
@@ -52,10 +54,8 @@ type Event struct {
 	Result  *protocol.Result
 	// Batch is there to be read, by Env, Began and AppendSnapshot.
 	Batch *Batch
-
-	inbox *inbox
 }
 
-// Hold must be called by a watcher that is about to block. Until the reply goes out the server
-// then answers the client's pings, and closes the channel if the client leaves or the server stops.
-func (e *Event) Hold() <-chan struct{} { return e.inbox.hold() }
+// Hold must be called by a watcher that is about to block. Until the reply goes out the server then
+// answers the client's pings, and closes the channel if the client leaves or the server stops.
+type Hold func() <-chan struct{}

@@ -1,3 +1,50 @@
+// Command envserver serves mashgym's environments, and has the tools that go with them.
 package main
 
-func main() {}
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mashgym/mashgym/internal/version"
+)
+
+const description = `Serve first-person 3D environments to reinforcement-learning agents, with no display.
+
+Examples:
+
+	envserver                              serve on 127.0.0.1:11200, with a viewer at that address
+	envserver --listen 127.0.0.1:0         serve on a free port
+	envserver list                         show the environments and their options
+	envserver --record runs                store every client's episodes
+	envserver replay FILE --gif run.gif    verify a recording and export an episode
+	envserver check ws://localhost:11200   test a server against the protocol`
+
+type cli struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve    serveCmd    `cmd:"" default:"withargs" help:"Serve the environments. This is the default; see \"envserver serve --help\" for its flags."`
+	List     listCmd     `cmd:"" help:"Show the environments, with their maps and options."`
+	Play     playCmd     `cmd:"" help:"Play a task with the arrow keys."`
+	Level    levelCmd    `cmd:"" help:"Work with level files."`
+	Teachers teachersCmd `cmd:"" help:"Measure the teachers."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal kills
+
+	command := kong.Parse(&cli{},
+		kong.Name("envserver"),
+		kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": "envserver " + version.String()},
+		limitDefaults(),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	command.FatalIfErrorf(command.Run())
+}
