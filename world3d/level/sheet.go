@@ -69,9 +69,6 @@ func (r *reader) sheet(top map[string]value, cell float64) *sheet {
 	return s
 }
 
-// wallRow matches a comment that is surely meant as a row of a plan.
-var wallRow = regexp.MustCompile(`^ *#[#.\w ]*#$`)
-
 // planRows returns the rows that are not blank, and their lines.
 func (r *reader) planRows(v value) (rows [][]rune, lines []int) {
 	add := func(row string, line int) {
@@ -87,11 +84,7 @@ func (r *reader) planRows(v value) (rows [][]rune, lines []int) {
 		for i, row := range strings.Split(v.text(), "\n") {
 			add(row, lineOf(node)+1+i)
 		}
-		if file := strings.Split(r.text, "\n"); len(lines) > 0 {
-			if last := lines[len(lines)-1]; last < len(file) && wallRow.MatchString(file[last]) {
-				r.fail(last+1, "this row is indented less than the plan's first, which makes it a YAML comment")
-			}
-		}
+		r.checkIndentation(lines)
 	case *ast.SequenceNode:
 		for _, item := range r.list(v) {
 			if !item.isScalar() {
@@ -107,6 +100,23 @@ func (r *reader) planRows(v value) (rows [][]rune, lines []int) {
 		}
 	}
 	return rows, lines
+}
+
+// wallRow matches a comment that is surely meant as a row of a plan.
+var wallRow = regexp.MustCompile(`^\s*#[#.\w ]*#\s*$`)
+
+// checkIndentation catches the slips that would silently shift a row, or drop the last ones.
+func (r *reader) checkIndentation(lines []int) {
+	if len(lines) == 0 || lines[len(lines)-1] > len(r.typed) {
+		return
+	}
+	tabs := func(line int) int { return strings.Count(strings.TrimRight(r.typed[line-1], " \t"), "\t") }
+	if i := slices.IndexFunc(lines, func(line int) bool { return tabs(line) != tabs(lines[0]) }); i >= 0 {
+		r.fail(lines[i], "this row's tabs differ from those of the plan's first, so its columns are unclear: indent with spaces")
+	}
+	if last := lines[len(lines)-1]; last < len(r.typed) && wallRow.MatchString(r.typed[last]) {
+		r.fail(last+1, "this row is indented less than the plan's first, which makes it a YAML comment")
+	}
 }
 
 func (r *reader) paint(v value, texture func(scene.Ink) *scene.Texture) map[byte]*scene.Texture {

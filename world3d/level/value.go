@@ -77,7 +77,7 @@ func (r *reader) entries(v value) (entries []value) {
 	mapping, ok := v.node.(*ast.MappingNode)
 	if !ok {
 		if v.given() {
-			r.fail(v.line, "%s must hold `name: value` entries, with a space after each colon, not %s", v.name, v.describe())
+			r.fail(v.line, "%s must hold `name: value` entries, not %s", v.name, v.describe())
 		}
 		return nil
 	}
@@ -109,12 +109,9 @@ func find(v value, key string) value {
 func (r *reader) fields(v value, keys ...string) map[string]value {
 	fields := map[string]value{}
 	for _, entry := range r.entries(v) {
-		switch i := indexOf(entry.name, keys); {
-		case i >= 0:
+		if i := indexOf(entry.name, keys); i >= 0 {
 			fields[keys[i]] = entry
-		case strings.Contains(entry.name, ":"):
-			r.fail(entry.line, "%q needs a space after its colon", entry.name)
-		default:
+		} else {
 			r.fail(entry.line, "%s has no setting %q: its settings are %s", v.name, entry.name, strings.Join(keys, ", "))
 		}
 	}

@@ -20,7 +20,8 @@ const maxTokens = 5000
 // reader walks a level's YAML. It notes each mistake and carries on with a default,
 // so that one run reports them all.
 type reader struct {
-	text     string
+	text     string   // the file, tidied
+	typed    []string // its lines, with their own white space
 	mistakes Mistakes
 }
 
@@ -34,23 +35,28 @@ var (
 	// lookalikes undoes what other systems and word processors do to typed text.
 	lookalikes = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "",
 		"\u2018", "'", "\u2019", "'", "\u201c", `"`, "\u201d", `"`, "\u2212", "-", "\u2013", "-")
-	indentation = regexp.MustCompile(`(?m)^[ \t]+`)
-	lineEnds    = regexp.MustCompile(`(?m)[ \t]+$`)
+	tightColon = regexp.MustCompile(`^([ \t]*[\w-]+):(\S)`)
 )
 
-// tidy returns a file as UTF-8, with the same lines but no loose white space.
-func tidy(file []byte) (string, error) {
+// tidy keeps a file as UTF-8 with the same lines, but without what YAML would trip over.
+func (r *reader) tidy(file []byte) error {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
-	text := lineEnds.ReplaceAllString(lookalikes.Replace(string(decoded)), "")
-	text = indentation.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, "\t", "    ") })
-	return strings.TrimRight(text, "\n") + "\n", err
+	r.typed = strings.Split(strings.TrimRight(lookalikes.Replace(string(decoded)), " \t\n"), "\n")
+	var text strings.Builder
+	for _, line := range r.typed {
+		line = tightColon.ReplaceAllString(strings.TrimRight(line, " \t"), "$1: $2")
+		content := strings.TrimLeft(line, " \t")
+		text.WriteString(strings.ReplaceAll(strings.TrimSuffix(line, content), "\t", "    ") + content + "\n")
+	}
+	r.text = text.String()
+	return err
 }
 
 // document parses a file and returns its root.
 func (r *reader) document(file []byte) (root value) {
 	var err error
 	if len(file) <= MaxBytes {
-		r.text, err = tidy(file)
+		err = r.tidy(file)
 	}
 	switch {
 	case max(len(file), len(r.text)) > MaxBytes:
