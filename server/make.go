@@ -39,7 +39,7 @@ const slotBytes = 256
 
 func planBatch(table []envs.Spec, m protocol.Make, limits Limits) (*plan, error) {
 	m.NumEnvs, m.Autoreset = cmp.Or(m.NumEnvs, 1), cmp.Or(m.Autoreset, protocol.NextStep)
-	row, err := findEnv(table, m.Env)
+	row, err := FindEnv(table, m.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,8 @@ func planBatch(table []envs.Spec, m protocol.Make, limits Limits) (*plan, error)
 	return p, nil
 }
 
-func findEnv(table []envs.Spec, id string) (envs.Spec, error) {
+// FindEnv is the table's row with this id. Its error lists the ids.
+func FindEnv(table []envs.Spec, id string) (envs.Spec, error) {
 	var ids []string
 	for _, row := range table {
 		if row.ID == id {

@@ -29,8 +29,8 @@ type cli struct {
 	Serve    serveCmd    `cmd:"" default:"withargs" help:"Serve the environments. This is the default; see \"envserver serve --help\" for its flags."`
 	List     listCmd     `cmd:"" help:"Show the environments, with their maps and options."`
 	Play     playCmd     `cmd:"" help:"Play a task with the arrow keys."`
-	Level    levelCmd    `cmd:"" help:"Work with level files."`
-	Teachers teachersCmd `cmd:"" help:"Measure the teachers."`
+	Level    levelCmd    `cmd:"" help:"Check a level file and draw a preview."`
+	Teachers teachersCmd `cmd:"" help:"Score a random policy and the teacher on every task and map."`
 }
 
 func main() {
