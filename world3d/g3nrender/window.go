@@ -22,8 +22,10 @@ import (
 	"github.com/mashgym/mashgym/world3d/scene"
 )
 
-// FrameTime is how often the window asks for a Shot.
-const FrameTime = time.Second / 30
+// frameTime is how often the window asks for a Shot.
+const frameTime = time.Second / 25
+
+var backdrop = math32.Color4{R: 0.06, G: 0.08, B: 0.11, A: 1}
 
 // Shot is what the window shows at one moment.
 type Shot struct {
@@ -31,9 +33,10 @@ type Shot struct {
 	Scene  *scene.Scene
 	Camera scene.Camera
 	// Aspect is the width of the camera's frames over their height.
-	Aspect  float64
-	Trail   []scene.Vec
-	Caption string
+	Aspect float64
+	Trail  []scene.Vec
+	// Caption is written along the top, and Help along the bottom.
+	Caption, Help string
 }
 
 // Keys is the keyboard's part in one frame.
@@ -45,10 +48,10 @@ type Keys struct {
 // display is the open window.
 type display struct {
 	*window.GlfwWindow
-	painter *painter
-	mesh    mesh
-	overlay *core.Node
-	caption *gui.Label
+	painter       *painter
+	mesh          mesh
+	overlay       *core.Node
+	caption, help *gui.Label
 
 	eye, orbiter *camera.Camera
 	orbit        *camera.OrbitControl
@@ -67,7 +70,7 @@ func Show(ctx context.Context, title string, next func(Keys) (Shot, error)) erro
 		return err
 	}
 	defer d.Destroy()
-	frames := time.NewTicker(FrameTime)
+	frames := time.NewTicker(frameTime)
 	defer frames.Stop()
 	var drawn stamp
 	for ; ctx.Err() == nil && !d.ShouldClose(); <-frames.C {
@@ -110,12 +113,9 @@ func openDisplay(title string) (*display, error) {
 	if err := d.painter.renderer.AddDefaultShaders(); err != nil {
 		return nil, err
 	}
-	d.Gls().ClearColor(0.06, 0.08, 0.11, 1)
+	d.Gls().ClearColor(backdrop.R, backdrop.G, backdrop.B, backdrop.A)
 
-	d.caption = gui.NewLabel("").SetFontSize(16).SetColor(&math32.Color{R: 1, G: 1, B: 1})
-	d.caption.SetPaddings(8, 12, 8, 12)
-	d.caption.SetBgColor4(&math32.Color4{R: 0.06, G: 0.08, B: 0.11, A: 1})
-	d.overlay.Add(d.caption)
+	d.caption, d.help = d.label(18), d.label(14)
 	gui.Manager().Set(d.overlay)
 
 	d.orbiter.SetNear(0.5)
@@ -127,6 +127,13 @@ func openDisplay(title string) (*display, error) {
 		d.keys.Held = slices.DeleteFunc(d.keys.Held, func(k window.Key) bool { return k == event.(*window.KeyEvent).Key })
 	})
 	return d, nil
+}
+
+func (d *display) label(size float64) *gui.Label {
+	label := gui.NewLabel("").SetFontSize(size).SetColor(&math32.Color{R: 1, G: 1, B: 1}).SetBgColor4(&backdrop)
+	label.SetPaddings(8, 12, 8, 12)
+	d.overlay.Add(label)
+	return label
 }
 
 func openWindow(title string) (err error) {
@@ -167,6 +174,9 @@ func (d *display) draw(shot *Shot) error {
 		}
 	}
 	d.caption.SetText(shot.Caption)
+	d.help.SetText(shot.Help)
+	_, height := d.GetSize()
+	d.help.SetPositionY(float32(height) - d.help.Height())
 	d.Gls().Viewport(0, 0, int32(whole.Dx()), int32(whole.Dy()))
 	d.Gls().Clear(gls.DEPTH_BUFFER_BIT)
 	err := d.painter.renderer.Render(d.overlay, d.eye)
