@@ -19,8 +19,8 @@ const DefaultNoise = 0.1
 
 type options struct {
 	Map string `option:"map"`
-	// Level is the text of a map, which replaces the built-in one.
-	Level    string  `option:"level"`
+	// Level is a map's text or bytes, which replaces the built-in one. It is nil for none, since an empty file is a mistake.
+	Level    any     `option:"level"`
 	Noise    float64 `option:"noise" min:"0" max:"1"`
 	MaxSteps int     `option:"max_steps" min:"1" max:"1000000000"`
 }
@@ -50,11 +50,11 @@ func open(given map[string]any, limits envs.Limits) (*envs.Family, error) {
 	if err != nil {
 		return nil, fmt.Errorf("option map: %w", err)
 	}
-	if o.Level != "" {
-		if need := len(o.Level) * bytesPerCell; limits.Bytes > 0 && need > limits.Bytes {
-			return nil, fmt.Errorf("option level: the map needs %d bytes, over the limit of %d", need, limits.Bytes)
-		}
-		if grid, err = Parse(o.Level); err != nil {
+	if file, ok := o.Level.([]byte); ok {
+		o.Level = string(file)
+	}
+	if o.Level != nil {
+		if grid, err = custom(o.Level, limits); err != nil {
 			return nil, fmt.Errorf("option level: %w", err)
 		}
 	}
@@ -70,6 +70,17 @@ func open(given map[string]any, limits envs.Limits) (*envs.Family, error) {
 			return &env{grid: grid, slip: uint64(o.Noise * (1 << 32)), maxSteps: uint32(o.MaxSteps), cell: grid.Starts[0]}
 		},
 	}, nil
+}
+
+func custom(level any, limits envs.Limits) (*Grid, error) {
+	text, ok := level.(string)
+	if !ok {
+		return nil, errors.New("must be the text of a map")
+	}
+	if need := len(text) * bytesPerCell; limits.Bytes > 0 && need > limits.Bytes {
+		return nil, fmt.Errorf("the map needs %d bytes, over the limit of %d", need, limits.Bytes)
+	}
+	return Parse(text)
 }
 
 type env struct {
