@@ -22,7 +22,7 @@ import wsproto.events
 from websockets.protocol import CLIENT, OPEN, Protocol
 
 from mashgym.channel import Channel
-from mashgym.client import handshake
+from mashgym.dial import handshake
 from mashgym.private import PrivateServer
 from mashgym.wire import Result, Tensor
 
@@ -35,7 +35,7 @@ READ_BYTES = 1 << 16
 
 @contextmanager
 def own_frames(url: str) -> Iterator[Call]:
-    with handshake(url, None, None) as sock:
+    with handshake(url, None) as sock:
         yield Channel(sock).call
 
 
@@ -62,7 +62,7 @@ def websockets_sans_io(url: str) -> Iterator[Call]:
             protocol.receive_data(sock.recv(READ_BYTES))
         return frames[0].data
 
-    with handshake(url, None, None) as sock:
+    with handshake(url, None) as sock:
         yield call
 
 
@@ -78,7 +78,7 @@ def wsproto_sans_io(url: str) -> Iterator[Call]:
             parts += protocol.events()
         return b"".join(part.data for part in parts)
 
-    with handshake(url, None, None) as sock:
+    with handshake(url, None) as sock:
         yield call
 
 
@@ -109,7 +109,7 @@ def with_maps(unpack: Callable[[bytes], Any], reply: bytes) -> Any:
     return np.frombuffer(obs["data"], obs["dtype"]).reshape(obs["shape"]).copy()
 
 
-def with_structs(reply: bytes, decode: Any = msgspec.msgpack.Decoder(Result[Tensor]).decode) -> Any:
+def with_structs(decode: Callable[[bytes], Any], reply: bytes) -> Any:
     return decode(reply).obs.array()
 
 
@@ -122,7 +122,7 @@ SOCKETS = {
     "picows": picows_loop,
 }
 DECODERS = {
-    "msgspec, typed": with_structs,
+    "msgspec, typed": partial(with_structs, msgspec.msgpack.Decoder(Result[Tensor]).decode),
     "msgpack": partial(with_maps, msgpack.unpackb),
     "ormsgpack": partial(with_maps, ormsgpack.unpackb),
 }

@@ -58,7 +58,7 @@ def vector(envs: Any, choices: int) -> Iterator[Step]:
 
 
 def mashgym_options(args: Namespace) -> dict[str, Any]:
-    return {"observation": args.observation, "width": args.width, "height": args.height}
+    return {name: getattr(args, name) for name in ("observation", "width", "height", "features")}
 
 
 def mashgym_single(args: Namespace) -> AbstractContextManager[Step]:

@@ -84,8 +84,17 @@ def test_a_url_as_people_type_it(make, url, monkeypatch):
             assert make(url=typed).action_space.n == 4
 
 
-def test_a_token(make, own, monkeypatch):
-    url = own(PrivateServer(["--token=correct-horse-battery"])).url
+def test_a_unix_socket(make, own, tmp_path_factory):
+    server = own(PrivateServer([f"--listen=unix:{tmp_path_factory.mktemp('s')}/s"]))
+    assert_same(make(url=server.url).reset(seed=0), make().reset(seed=0))
+
+
+def test_a_token(make, own, monkeypatch, tmp_path):
+    (tmp_path / "token").write_text("correct-horse-battery")
+    url = own(PrivateServer([f"--token-file={tmp_path / 'token'}"])).url
+    with pytest.raises(mashgym.ServerError) as caught:
+        make(url=f"{url}?token=nearly-right")
+    assert "nearly-right" not in str(caught.value)
     with pytest.raises(mashgym.ServerError, match=r"401.*token"):
         make(url=url)
     make(url=url, token="correct-horse-battery").reset()

@@ -1,7 +1,7 @@
 """A batch of environments on a server: what the Gymnasium and SB3 interfaces have in common."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -65,7 +65,7 @@ class Batch:
 
     def _open(self) -> None:
         address, request = self._recipe
-        self.client = Client(*address)
+        self.client: Client = Client(*address)
         try:
             made = self.client.call(request)
         except BaseException:
@@ -78,12 +78,10 @@ class Batch:
         self.action_names: list[str] = made.get("action_names", [])
         self.views: list[str] = made.get("views", ["camera", "top"])
 
-        is_dict = made["observation_space"]["type"] == "dict"
-        self._decode = msgspec.msgpack.Decoder(
-            Result[dict[str, Tensor]] if is_dict else Result[Tensor]
-        ).decode
+        shape = Result[dict[str, Tensor]] if made["observation_space"]["type"] == "dict" else Result[Tensor]
+        self._decode: Callable[[memoryview], Any] = msgspec.msgpack.Decoder(shape).decode
         file = self.client.server and self.client.server.memory
-        self._memory = SharedMemory(file, made["obs_bytes"]) if file else None
+        self._memory = SharedMemory(file, self.observation_space, self.num_envs) if file else None
 
     def close(self) -> None:
         self._memory = None

@@ -1,22 +1,18 @@
 """A connection to a server: a private one, or one at a URL."""
 
 import os
-import socket
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 import numpy as np
-import websocket
 
 from mashgym.channel import Channel
+from mashgym.dial import complete, handshake, without_token
 from mashgym.errors import RequestError, ServerError
 from mashgym.private import PrivateServer
-
-CONNECT_SECONDS = 10
 
 
 def plain(value: Any) -> Any:
@@ -34,34 +30,6 @@ def refusal(error: dict[str, str]) -> RequestError:
     return exception
 
 
-def complete(url: str) -> str:
-    """Fills in what people leave out of an address, so that "host:11200" will do."""
-    parts = urlsplit(url if "://" in url else f"ws://{url}")
-    scheme = {"http": "ws", "https": "wss"}.get(parts.scheme, parts.scheme)
-    return parts._replace(scheme=scheme, path=parts.path.rstrip("/") or "/v1").geturl()
-
-
-def handshake(url: str, token: str | None, over: socket.socket | None) -> socket.socket:
-    try:
-        opened = websocket.create_connection(
-            url,
-            timeout=CONNECT_SECONDS,
-            socket=over,
-            header={"Authorization": f"Bearer {token}"} if token else {},
-            suppress_origin=True,
-            http_no_proxy=["*"],
-            redirect_limit=0,
-        )
-    except websocket.WebSocketBadStatusException as error:
-        reason = (error.resp_body or b"").decode(errors="replace").strip()[:200]
-        raise ServerError(f"{url} refused the connection with status {error.status_code}: {reason}") from None
-    except (OSError, ValueError, websocket.WebSocketException) as error:
-        raise ServerError(f"cannot connect to {url}: {error}") from error
-    sock: socket.socket = opened.sock
-    sock.settimeout(None)
-    return sock
-
-
 class Client:
     """Closes its connection, and stops its private server, when it is closed or collected."""
 
@@ -72,11 +40,11 @@ class Client:
             if url is None:
                 self.server = PrivateServer(server_args)
                 resources.callback(self.server.close)
-                self.url = self.server.url
+                self.url: str = self.server.url
                 sock = handshake(self.url, token, self.server.socket)
             else:
                 self.url = complete(url)
-                sock = handshake(self.url, token or os.environ.get("MASHGYM_TOKEN"), None)
+                sock = handshake(self.url, token or os.environ.get("MASHGYM_TOKEN"))
             self._channel = Channel(resources.enter_context(sock))
             self.close = weakref.finalize(self, resources.pop_all().close)
         _clients.add(self)
@@ -103,7 +71,7 @@ class Client:
             if not self.close.alive:
                 raise ServerError("this environment is closed") from None
             cause = self.server.fate() if self.server else error
-            raise ServerError(f"lost the server at {self.url}: {cause}") from error
+            raise ServerError(f"lost the server at {without_token(self.url)}: {cause}") from error
 
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
         reply: dict[str, Any] = msgspec.msgpack.decode(self.exchange(request))

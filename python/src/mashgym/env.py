@@ -8,6 +8,8 @@ import gymnasium
 from mashgym.batch import RENDER_FPS, Batch, HasBatch, check_reset_options
 from mashgym.wire import Info, Observation, row, to_arrays
 
+TRUE = bytearray([1])
+
 
 class Env(HasBatch, gymnasium.Env[Observation, Any]):
     """An environment on a mashgym server.
@@ -44,8 +46,8 @@ class Env(HasBatch, gymnasium.Env[Observation, Any]):
         return (
             row(obs, 0),
             result.reward.array().item(),
-            result.terminated.data == b"\x01",
-            result.truncated.data == b"\x01",
+            result.terminated.data == TRUE,
+            result.truncated.data == TRUE,
             row(to_arrays(result.info), 0),
         )
 

@@ -1,16 +1,27 @@
 """The memory that a private server draws observations into."""
 
+import math
 import mmap
 import os
 import weakref
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 # A smaller observation is quick to copy, and its copy does not keep the mapping alive.
 LEND_FROM_BYTES = 1 << 20
 LOANS = 4
+CACHE_LINE = 64
+
+
+def region_bytes(space: spaces.Space[Any], num_envs: int) -> int:
+    """The server starts each array of an observation on a cache line."""
+    if isinstance(space, spaces.Dict):
+        return sum(region_bytes(part, num_envs) for part in space.values())
+    size = num_envs * math.prod(space.shape or ()) * np.dtype(space.dtype).itemsize
+    return -(-size // CACHE_LINE) * CACHE_LINE
 
 
 class SharedMemory:
@@ -21,9 +32,9 @@ class SharedMemory:
     and so that is where everything goes when the batch is small or the caller keeps them all.
     """
 
-    def __init__(self, file: IO[bytes], size: int) -> None:
-        self._stride = -(-size // mmap.PAGESIZE) * mmap.PAGESIZE
-        count = LOANS if size >= LEND_FROM_BYTES else 0
+    def __init__(self, file: IO[bytes], space: spaces.Space[Any], num_envs: int) -> None:
+        self._stride = region_bytes(space, num_envs)
+        count = LOANS if self._stride >= LEND_FROM_BYTES else 0
         self._loans: dict[int, weakref.ref[NDArray[np.uint8]] | None] = {
             self._stride * region: None for region in range(1, count + 1)
         }
