@@ -2,7 +2,6 @@ package chart
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -44,23 +43,14 @@ func (e Estimate) Within(low, high float64) Estimate {
 	return e
 }
 
-// Binned sorts points into equal spans of x from 0 to its largest value. It gives the upper
-// end of each span that has any, and the mean of their y.
+// Binned cuts points, in order of x, into at most that many runs of about equal length.
+// It gives the last x of each run and the mean of its y.
 func Binned(name string, x, y []float64, bins int) Series {
 	s := Series{Name: name}
-	if len(x) == 0 {
-		return s
-	}
-	width := max(slices.Max(x), 1) / float64(bins)
-	spans := make([][]float64, bins)
-	for i := range x {
-		bin := min(max(int(math.Ceil(x[i]/width))-1, 0), bins-1)
-		spans[bin] = append(spans[bin], y[i])
-	}
-	for bin, values := range spans {
-		if len(values) > 0 {
-			s.X, s.Y = append(s.X, float64(bin+1)*width), append(s.Y, Mean(values))
-		}
+	bins = min(bins, len(x))
+	for bin := range bins {
+		start, end := bin*len(x)/bins, (bin+1)*len(x)/bins
+		s.X, s.Y = append(s.X, x[end-1]), append(s.Y, Mean(y[start:end]))
 	}
 	return s
 }

@@ -13,7 +13,7 @@ import (
 // Curves draws each series as a line inside its confidence band.
 type Curves struct {
 	Title, XLabel, YLabel string
-	YRange                Range
+	XRange, YRange        Range
 	Series                []Series
 }
 
@@ -46,11 +46,12 @@ func (c Curves) build(key *legend) (*plot.Plot, error) {
 		band.Color, band.Width = color.NRGBA{colour.R, colour.G, colour.B, 0x30}, 0
 		p.Add(band)
 		lines = append(lines, stroke(means, colour))
-		if len(means) == 1 {
-			lines = append(lines, &plotter.Scatter{XYs: means, GlyphStyle: dot(colour, 2.5)})
+		if len(means) == 1 { // a band of no width would not show
+			lines = append(lines, stroke(append(lows, highs...), colour), &plotter.Scatter{XYs: means, GlyphStyle: dot(colour, 2.5)})
 		}
 	}
 	p.Add(lines...)
+	c.XRange.cover(&p.X)
 	c.YRange.cover(&p.Y)
 	return p, nil
 }

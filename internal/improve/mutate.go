@@ -18,7 +18,7 @@ type mutation func(p *gmcts.Policy, random *rand.Rand) (change string)
 // The three families are equally likely, however many kinds each has.
 var families = [][]mutation{
 	{shiftVote, shiftVote, shiftVote, swapVote, shiftIdle},
-	{scaleHabit, scaleHabit, scaleHabit, scaleMacro, changeHabit},
+	{scaleHabit, scaleHabit, scaleHabit, scaleMacro, changeHabit, toggleBounce},
 	{swapSubgoals, insertSubgoal, removeSubgoal, changeSubgoal, changeEvidence, toggleRepeat},
 }
 
@@ -106,6 +106,11 @@ func changeHabit(p *gmcts.Policy, random *rand.Rand) string {
 	h := pick(random, []habit{{"sweep", &p.Habits.Sweep}, {"advance", &p.Habits.Advance}})
 	*h.value = random.IntN(len(p.Actions))
 	return fmt.Sprintf("%s with action %d", h.name, *h.value)
+}
+
+func toggleBounce(p *gmcts.Policy, _ *rand.Rand) string {
+	p.Habits.Bounce = !p.Habits.Bounce
+	return fmt.Sprintf("bounce is %v", p.Habits.Bounce)
 }
 
 func scaleMacro(p *gmcts.Policy, random *rand.Rand) string {

@@ -53,7 +53,8 @@ func (p *page) film(client Client, seed uint64) (episode, error) {
 			action := player.Act(obs, reward)
 			now.Return += float64(reward)
 			if action != play.Quit && now.Step%(e.Length/maxFrames+1) == 0 {
-				now.Subgoal, now.Action = p.Groups[p.Policy.Sequence[player.Place()].Vote].Name, p.Actions[action].Name
+				now.Subgoal = p.Groups[p.Policy.Sequence[player.Place()].Vote].Name
+				now.Action = p.Actions[action].Name + ": " + player.Doing()
 				now.Active, _ = player.Sight()
 				shoot()
 			}

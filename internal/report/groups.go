@@ -94,7 +94,7 @@ func (p *page) addGroups() {
 		colour := cmp.Or(heuristicColours[main], color.NRGBA{0x64, 0x74, 0x8b, 0xff})
 		g := group{Name: fmt.Sprint("group ", v), Makeup: makeup, Colour: hex(colour), Features: len(vote.Features)}
 		if vote.ForReward {
-			g.Name = "reward"
+			g.Name = "vote for reward"
 		} else if main != "" {
 			g.Name += " (" + main + ")"
 		}
@@ -117,7 +117,7 @@ func (p plane) makeup(features []int32) (main, text string) {
 	delete(counts, "")
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+		parts = append(parts, fmt.Sprintf("%.3g%% %s", 100*float64(counts[name])/float64(len(features)), name))
 		if 3*counts[name] > 2*len(features) {
 			main = name
 		}

@@ -128,18 +128,18 @@ func describeActions(known macros.Actions, description *protocol.Description) []
 // learningCurve plots the episodes played while learning, with a colour for each stage.
 func learningCurve(result *train.Result) (template.URL, error) {
 	panel := func(label string, span chart.Range, of func(train.Point) float64) chart.Panel {
-		curves := chart.Curves{XLabel: "learning steps", YLabel: label, YRange: span}
+		curves := chart.Curves{XLabel: "learning steps", YLabel: label, XRange: chart.Range{High: float64(result.EnvSteps)}, YRange: span}
 		start := 0
 		for _, stage := range result.Stages {
 			var steps, values []float64
 			for _, point := range result.Curve {
 				if point.Steps > start && point.Steps <= stage.Steps {
-					steps, values = append(steps, float64(point.Steps-start)), append(values, of(point))
+					steps, values = append(steps, float64(point.Steps)), append(values, of(point))
 				}
 			}
-			series := chart.Binned(stage.Name, steps, values, min(len(steps)/12+1, 20))
-			for i := range series.X {
-				if series.X[i] += float64(start); span != (chart.Range{}) {
+			series := chart.Binned(stage.Name, steps, values, min(len(steps)/10+1, 12))
+			for i := range series.Y {
+				if span != (chart.Range{}) {
 					series.Y[i] = series.Y[i].Within(span.Low, span.High)
 				}
 			}

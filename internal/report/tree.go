@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/mashgym/mashgym/gmcts"
@@ -16,7 +15,6 @@ type node struct {
 	*gmcts.Node
 	Depth       int
 	Group       group
-	Until       string
 	Share       float64 // of all simulations
 	InThePolicy bool
 }
@@ -29,10 +27,13 @@ func (p *page) addTree() {
 	walk = func(parent *gmcts.Node, depth int, chosen bool) {
 		byVisits := func(a, b *gmcts.Node) int { return cmp.Compare(b.Visits, a.Visits) }
 		for _, child := range slices.SortedStableFunc(slices.Values(parent.Children), byVisits) {
+			if child.Visits == 0 {
+				break
+			}
 			n := node{
-				Node: child, Depth: depth, Group: p.Groups[child.Subgoal.Vote], Until: until(child.Subgoal),
+				Node: child, Depth: depth, Group: p.Groups[child.Subgoal.Vote],
 				Share:       float64(child.Visits) / float64(max(p.Tree.Visits, 1)),
-				InThePolicy: chosen && depth < len(p.Policy.Sequence) && p.Policy.Sequence[depth] == child.Subgoal,
+				InThePolicy: chosen && p.inPolicy(child, depth),
 			}
 			p.Nodes = append(p.Nodes, n)
 			walk(child, depth+1, n.InThePolicy)
@@ -47,21 +48,10 @@ func (p *page) addTree() {
 	}
 }
 
-func until(s gmcts.Subgoal) string {
-	switch s.Until {
-	case gmcts.Reward:
-		return "until a reward"
-	case gmcts.Peak:
-		return fmt.Sprintf("until a reward, or a peak of %d features", s.Peak)
+// inPolicy reports whether the policy does what the node stands for at that depth.
+func (p *page) inPolicy(n *gmcts.Node, depth int) bool {
+	if n.Repeat {
+		return p.Policy.Repeat && depth == len(p.Policy.Sequence)
 	}
-	return "to the end"
-}
-
-// Plan is the policy's sequence of subgoals.
-func (p page) Plan() []node {
-	plan := make([]node, len(p.Policy.Sequence))
-	for i, subgoal := range p.Policy.Sequence {
-		plan[i] = node{Group: p.Groups[subgoal.Vote], Until: until(subgoal)}
-	}
-	return plan
+	return depth < len(p.Policy.Sequence) && p.Policy.Sequence[depth].Vote == n.Subgoal.Vote
 }
