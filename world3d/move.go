@@ -48,7 +48,7 @@ func (p *Plan) nearestWall(at Vec, limit float64) (point Vec, found bool) {
 
 // Fits reports whether a disc lies wholly on the open floor.
 func (p *Plan) Fits(centre Vec, radius float64) bool {
-	if p.Bounds().nearest(centre) != centre { // NaN fails this too
+	if !p.Bounds().holds(centre) {
 		return false
 	}
 	_, hit := p.nearestWall(centre, radius-slack)
@@ -121,8 +121,9 @@ func (p *Plan) passable(from, to Vec, radius float64) bool {
 				right++
 			}
 		}
-		meetsSpan := cell.nearest(span.nearest(cell.Low)) == span.nearest(cell.Low)
-		if meetsSpan && right%4 != 0 || within(to, cell.nearest(to), radius) {
+		// The walk crosses a cell that meets its span and has corners on both sides of it.
+		crosses := cell.holds(span.nearest(cell.Low)) && right%4 != 0
+		if crosses || within(to, cell.nearest(to), radius) {
 			return false
 		}
 	}

@@ -60,7 +60,7 @@ func (p *Plan) Carve(rooms ...Rect) {
 	}
 	p.build(func(col, row int) *scene.Texture {
 		centre := p.cell(col, row).Centre()
-		if slices.ContainsFunc(rooms, func(room Rect) bool { return room.nearest(centre) == centre }) {
+		if slices.ContainsFunc(rooms, func(room Rect) bool { return room.holds(centre) }) {
 			return nil
 		}
 		return art.Wall

@@ -40,11 +40,21 @@ func (w *World) chart(goals, barred uint64) {
 				continue
 			}
 			// A barred cell gets a way out, but no way leads through it.
-			if r.next[cell] = from; barred == 0 || !w.near(barred, plan.cellAt(int(cell)).Centre(), 0) {
+			if r.next[cell] = from; barred == 0 || !w.bars(barred, plan.cellAt(int(cell))) {
 				r.queue = append(r.queue, cell)
 			}
 		}
 	}
+}
+
+// bars reports whether one of some targets stands in a cell, or reaches its centre.
+func (w *World) bars(targets uint64, cell Rect) bool {
+	for i := range members(targets) {
+		if t := &w.Targets[i]; cell.holds(t.Pos) || within(cell.Centre(), t.Pos, t.Reach) {
+			return true
+		}
+	}
+	return false
 }
 
 // near reports whether a point is less than a margin from touching one of some targets.

@@ -41,6 +41,9 @@ func (r Rect) nearest(p Vec) Vec {
 	return Vec{min(max(p[0], r.Low[0]), r.High[0]), min(max(p[1], r.Low[1]), r.High[1])}
 }
 
+// holds reports whether a point is in the rectangle or on its edge. NaN never is.
+func (r Rect) holds(p Vec) bool { return r.nearest(p) == p }
+
 // Zone is a part of the floor from which places are drawn: rectangles that do not overlap.
 type Zone struct {
 	rects []Rect
