@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -25,7 +26,11 @@ type levelCmd struct {
 	Episodes int    `default:"100" help:"How many episodes the teacher and a random policy each play."`
 }
 
-func (c *levelCmd) Run() error {
+func (c *levelCmd) Run(ctx context.Context) error {
+	return untilInterrupted(ctx, func() error { return c.check(os.Stdout, os.Stderr) })
+}
+
+func (c *levelCmd) check(stdout, stderr io.Writer) error {
 	if c.Episodes < 1 {
 		return errors.New("--episodes must be 1 or more")
 	}
@@ -33,7 +38,7 @@ func (c *levelCmd) Run() error {
 	if !strings.EqualFold(filepath.Ext(out), ".png") {
 		return fmt.Errorf("--out must name a .png file, not %s", out)
 	}
-	loaded, err := c.load()
+	loaded, err := c.load(stderr)
 	if err != nil {
 		return err
 	}
@@ -41,22 +46,22 @@ func (c *levelCmd) Run() error {
 		return err
 	}
 
-	fmt.Printf("%s is valid\n", c.File)
-	fmt.Printf("targets: %s\n", cmp.Or(strings.Join(loaded.Targets, ", "), "those of "+c.Env))
+	fmt.Fprintf(stdout, "%s is valid\n", c.File)
+	fmt.Fprintf(stdout, "targets: %s\n", cmp.Or(strings.Join(loaded.Targets, ", "), "those of "+c.Env))
 	w := world3d.New(loaded.Task, loaded.Map, c.Seed)
 	// A level may allow a billion steps, and a check should not take them.
 	w.MaxSteps = min(loaded.MaxSteps, 100_000)
 	teacher := world3d.Play(w, (*world3d.World).Teach, c.Seed, c.Episodes)
-	fmt.Printf("teacher: %v\nrandom:  %v\npreview: %s\n", teacher, world3d.Play(w, world3d.RandomPolicy(c.Seed), c.Seed, c.Episodes), out)
+	fmt.Fprintf(stdout, "teacher: %v\nrandom:  %v\npreview: %s\n", teacher, world3d.Play(w, world3d.RandomPolicy(c.Seed), c.Seed, c.Episodes), out)
 	if teacher.SuccessRate < 1 {
-		fmt.Fprintf(os.Stderr, "warning: the teacher does not always succeed within %d steps: check max_steps and patience, "+
+		fmt.Fprintf(stderr, "warning: the teacher does not always succeed within %d steps: check max_steps and patience, "+
 			"that some rule gives success, and that no prop bars the way\n", w.MaxSteps)
 	}
 	return nil
 }
 
 // load reads the level. It prints mistakes as compilers do, so that editors can jump to them.
-func (c *levelCmd) load() (*level.Level, error) {
+func (c *levelCmd) load(stderr io.Writer) (*level.Level, error) {
 	base, err := tasks.Find(c.Env)
 	if err != nil {
 		return nil, err
@@ -73,7 +78,7 @@ func (c *levelCmd) load() (*level.Level, error) {
 	loaded, err := level.Parse(text, base)
 	if mistakes, ok := errors.AsType[level.Mistakes](err); ok {
 		for _, mistake := range mistakes {
-			fmt.Fprintf(os.Stderr, "%s:%d: %s\n", c.File, mistake.Line, mistake.Cause)
+			fmt.Fprintf(stderr, "%s:%d: %s\n", c.File, mistake.Line, mistake.Cause)
 		}
 		return nil, fmt.Errorf("%s is not a valid level", c.File)
 	}
