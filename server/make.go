@@ -17,7 +17,12 @@ import (
 
 // NewBatch makes a batch in this process, within DefaultLimits. Close it when done.
 func NewBatch(table []envs.Spec, m protocol.Make) (*Batch, error) {
-	plan, err := planBatch(table, m, DefaultLimits)
+	return DefaultLimits.NewBatch(table, m)
+}
+
+// NewBatch makes a batch in this process, within these limits.
+func (l Limits) NewBatch(table []envs.Spec, m protocol.Make) (*Batch, error) {
+	plan, err := planBatch(table, m, l.orDefault())
 	if err != nil {
 		return nil, err
 	}

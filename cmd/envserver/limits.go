@@ -13,14 +13,33 @@ import (
 	"github.com/mashgym/mashgym/server"
 )
 
+// batchLimitFlags are the limits that replay shares with serve.
+type batchLimitFlags struct {
+	MaxBatch       count    `default:"${batch}" help:"Environments in one batch."`
+	MaxFramePixels count    `default:"${pixels}" help:"Width times height of a frame."`
+	MaxMemory      byteSize `default:"${memory}" placeholder:"SIZE" help:"Memory of all batches and large requests together (${default})."`
+}
+
+func (f batchLimitFlags) limits() server.Limits {
+	return server.Limits{BatchSize: int(f.MaxBatch), FramePixels: int(f.MaxFramePixels), MemoryBytes: int(f.MaxMemory)}
+}
+
 type limitFlags struct {
-	MaxMessage     byteSize      `default:"${message}" placeholder:"SIZE" help:"Size of one request (${default})."`
-	MaxNesting     int           `default:"${nesting}" help:"Depth of lists and maps in a request."`
-	MaxBatch       int           `default:"${batch}" help:"Environments in one batch."`
-	MaxFramePixels int           `default:"${pixels}" help:"Width times height of a frame."`
-	MaxConnections int           `default:"${connections}" help:"Clients at one time."`
-	MaxMemory      byteSize      `default:"${memory}" placeholder:"SIZE" help:"Memory of all batches and large requests together (${default})."`
-	StallTimeout   time.Duration `default:"${stall}" help:"How long a request may stay half sent, or a reply unread. Idle clients are never dropped."`
+	Batch          batchLimitFlags `embed:""`
+	MaxMessage     byteSize        `default:"${message}" placeholder:"SIZE" help:"Size of one request (${default})."`
+	MaxNesting     count           `default:"${nesting}" help:"Depth of lists and maps in a request."`
+	MaxConnections count           `default:"${connections}" help:"Clients at one time."`
+	StallTimeout   time.Duration   `default:"${stall}" help:"How long a request may stay half sent, or a reply unread. Idle clients are never dropped."`
+}
+
+func (f limitFlags) limits() (server.Limits, error) {
+	if f.StallTimeout <= 0 {
+		return server.Limits{}, errors.New("--stall-timeout: must be above zero")
+	}
+	limits := f.Batch.limits()
+	limits.MessageBytes, limits.Nesting = int(f.MaxMessage), int(f.MaxNesting)
+	limits.Connections, limits.Stall = int(f.MaxConnections), f.StallTimeout
+	return limits, nil
 }
 
 func limitDefaults() kong.Vars {
@@ -36,14 +55,14 @@ func limitDefaults() kong.Vars {
 	}
 }
 
-func (f limitFlags) limits() (server.Limits, error) {
-	if min(f.MaxNesting, f.MaxBatch, f.MaxFramePixels, f.MaxConnections, int(f.StallTimeout)) <= 0 {
-		return server.Limits{}, errors.New("every --max flag, and --stall-timeout, must be above zero")
+// count is a flag that must be 1 or more.
+type count int
+
+func (c count) Validate() error {
+	if c < 1 {
+		return fmt.Errorf("got %d, want 1 or more", c)
 	}
-	return server.Limits{
-		MessageBytes: int(f.MaxMessage), Nesting: f.MaxNesting, BatchSize: f.MaxBatch, FramePixels: f.MaxFramePixels,
-		Connections: f.MaxConnections, MemoryBytes: int(f.MaxMemory), Stall: f.StallTimeout,
-	}, nil
+	return nil
 }
 
 // byteSize is a flag such as 500MB or 2GiB.

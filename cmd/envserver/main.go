@@ -28,6 +28,8 @@ type cli struct {
 
 	Serve    serveCmd    `cmd:"" default:"withargs" help:"Serve the environments. This is the default; see \"envserver serve --help\" for its flags."`
 	List     listCmd     `cmd:"" help:"Show the environments, with their maps and options."`
+	Replay   replayCmd   `cmd:"" help:"Verify a recording, and export an episode as a GIF or PNG frames."`
+	Check    checkCmd    `cmd:"" help:"Test any server against the protocol."`
 	Play     playCmd     `cmd:"" help:"Play a task with the arrow keys."`
 	Level    levelCmd    `cmd:"" help:"Check a level file and draw a preview."`
 	Teachers teachersCmd `cmd:"" help:"Score a random policy and the teacher on every task and map."`

@@ -16,11 +16,15 @@ import (
 	"github.com/mashgym/mashgym/envs/catalog"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
+	"github.com/mashgym/mashgym/server/recording"
 )
 
 type serveCmd struct {
-	Listen   string `default:"127.0.0.1:11200" help:"HOST:PORT, where port 0 picks a free one, or unix:PATH."`
-	Renderer string `default:"cpu" enum:"cpu,g3n" help:"What draws the observations: ${enum}."`
+	Listen  string       `default:"127.0.0.1:11200" help:"HOST:PORT, where port 0 picks a free one, or unix:PATH."`
+	Drawing rendererFlag `embed:""`
+
+	Record      string   `placeholder:"DIR" help:"Store every client's episodes in this folder."`
+	RecordLimit byteSize `default:"1GiB" placeholder:"SIZE" help:"Stop recording when the folder's recordings take this much (${default}). Nothing is deleted."`
 
 	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"Least level to log: ${enum}."`
 	LogFormat string `default:"text" enum:"text,json" help:"Format of the log on standard error: ${enum}."`
@@ -59,8 +63,27 @@ func (c *serveCmd) config() (config server.Config, err error) {
 	if config.Limits, err = c.Limits.limits(); err != nil {
 		return config, err
 	}
-	config.Envs = catalog.All(envs.Config{})
+	if config.Envs, err = c.Drawing.table(); err != nil {
+		return config, err
+	}
+	if c.Record != "" {
+		recorder, err := recording.NewRecorder(c.Record, int64(c.RecordLimit), config.Logger)
+		if err != nil {
+			return config, fmt.Errorf("--record: %w", err)
+		}
+		config.Watchers = append(config.Watchers, recorder)
+	}
 	return config, errors.Join(c.Access.apply(&config), c.Parent.apply(&config))
+}
+
+type rendererFlag struct {
+	Renderer string `default:"cpu" enum:"cpu,g3n" help:"What draws the observations: ${enum}."`
+}
+
+// table is the built-in environments, drawn by the chosen renderer.
+func (f rendererFlag) table() ([]envs.Spec, error) {
+	var config envs.Config
+	return catalog.All(config), nil
 }
 
 func (c *serveCmd) logger() (*slog.Logger, error) {
