@@ -35,7 +35,7 @@ class Encoder(BaseFeaturesExtractor):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=1_200_000)
     parser.add_argument("--episodes", type=int, default=200, help="for the evaluation")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", default="ppo-run")

@@ -56,12 +56,6 @@ def test_a_discrete_observation_is_an_integer(make):
     assert type(env.reset(seed=0)[0]) is int
 
 
-def test_an_environment_without_pictures_says_so(make):
-    assert make("Letters-v0").metadata["render_modes"] == []
-    with pytest.raises(ValueError, match="no pictures"):
-        make("Letters-v0", render_mode="rgb_array")
-
-
 def test_render_is_the_observation(make):
     env = make(render_mode="rgb_array", **SMALL)
     obs, _ = env.reset(seed=0)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import gymnasium
+import pytest
 from gymnasium.utils.env_checker import check_env
 
 import mashgym
@@ -26,6 +27,8 @@ def test_another_servers_environments_register(make, tmp_path):
         try:
             mashgym.register_envs(server.stdout.readline().split()[-1])
             check_env(make("OddOrEven-v0").unwrapped)
+            with pytest.raises(ValueError, match="no pictures"):
+                make("OddOrEven-v0", render_mode="rgb_array")
             assert make("GreenNotRed-v0", heuristics=["saturation"]).reset()[0].shape == (10000,)
         finally:
             server.kill()

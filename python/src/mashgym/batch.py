@@ -65,7 +65,7 @@ class Batch:
 
     def _open(self) -> None:
         address, request = self._recipe
-        self.client: Client = Client(*address)
+        self.client: Client = Client(*address, one_core=self.num_envs == 1)
         try:
             made = self.client.call(request)
         except BaseException:

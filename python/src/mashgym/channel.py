@@ -1,7 +1,7 @@
 """Requests and replies over an open WebSocket, in a way that survives interruption.
 
-A library does the handshake. Frames are handled here, because the libraries cost several times as
-much (bench/libraries.py) and can lose bytes to a KeyboardInterrupt.
+A library does the handshake. Frames are handled here, because the libraries cost more for a step
+(bench/libraries.py) and can lose bytes to a KeyboardInterrupt.
 """
 
 import socket

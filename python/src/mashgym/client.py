@@ -33,12 +33,14 @@ def refusal(error: dict[str, str]) -> RequestError:
 class Client:
     """Closes its connection, and stops its private server, when it is closed or collected."""
 
-    def __init__(self, url: str | None, token: str | None, server_args: Sequence[str] = ()) -> None:
+    def __init__(
+        self, url: str | None, token: str | None, server_args: Sequence[str] = (), one_core: bool = False
+    ) -> None:
         self.server: PrivateServer | None = None
         self.forked = False
         with ExitStack() as resources:
             if url is None:
-                self.server = PrivateServer(server_args)
+                self.server = PrivateServer(server_args, one_core)
                 resources.callback(self.server.close)
                 self.url: str = self.server.url
                 sock = handshake(self.url, token, self.server.socket)

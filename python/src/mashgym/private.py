@@ -46,7 +46,7 @@ def anonymous_file() -> IO[bytes]:
 class PrivateServer:
     """The server exits when its standard input closes, which happens however this process ends."""
 
-    def __init__(self, args: Sequence[str] = ()) -> None:
+    def __init__(self, args: Sequence[str] = (), one_core: bool = False) -> None:
         self.socket: socket.socket | None = None
         self.memory: IO[bytes] | None = None
         command = [executable(), "--listen=127.0.0.1:0", "--exit-with-stdin", "--log-level=warn"]
@@ -66,6 +66,9 @@ class PrivateServer:
                 command += [f"--private-socket={far.fileno()}", f"--shared-memory={self.memory.fileno()}"]
             # A token that is meant for another server would lock this one's viewer.
             environment = {key: value for key, value in os.environ.items() if key != "MASHGYM_TOKEN"}
+            if one_core:
+                # With a core to spare, Go wakes a second thread for every request.
+                environment.setdefault("GOMAXPROCS", "1")
             try:
                 self.process = subprocess.Popen(
                     [*command, *args],
