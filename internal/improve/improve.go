@@ -9,8 +9,8 @@ import (
 )
 
 // NumEnvs is the size of the batch to race on. Environments that wait for a round's last
-// episode spend steps too, so it is small.
-const NumEnvs = 8
+// episode spend steps too, so it is no larger.
+const NumEnvs = 16
 
 // Compare races two policies on seeds that no learner plays.
 func Compare(batch protocol.Batch, a, b play.Policy, config racing.Config, maxPairs int) (racing.Comparison, error) {

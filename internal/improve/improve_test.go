@@ -53,19 +53,19 @@ func TestMutantsAreValidCopies(t *testing.T) {
 }
 
 func TestRepairsAReversedSequence(t *testing.T) {
-	if testing.Short() {
-		return
-	}
-	weak, batch := trained().Clone(), blueThenRed(NumEnvs, 250)
+	weak, batch := trained().Clone(), blueThenRed(NumEnvs, 200)
 	defer batch.Close()
 	slices.Reverse(weak.Sequence)
-	const budget = 600_000
+	budget, tolerance := 640_000, 1.0
+	if testing.Short() { // too few steps for a repair, so it must only do no harm
+		budget, tolerance = 16_000, 15
+	}
 	result := must(Run(batch, weak, Config{Config: racing.Config{Seed: 1, Risk: 0.05}, Lambda: 8, Steps: budget}))
 	score := func(p *gmcts.Policy) float64 {
 		return play.Summarise(must(play.Evaluate(batch, p.NewPlayer, play.Seeds(1, 50)))).MeanReturn
 	}
 	before, after, best := score(weak), score(result.Policy), score(trained())
-	if before > best-5 || after < best-1 || result.EnvSteps != budget {
+	if before > best-5 || after < max(before, best-tolerance) || result.EnvSteps != budget {
 		t.Errorf("return went from %v to %v, against %v unweakened, in %d steps: %+v", before, after, best, result.EnvSteps, result.Trials)
 	}
 }

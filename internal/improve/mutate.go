@@ -9,6 +9,7 @@ import (
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
+	"github.com/mashgym/mashgym/macros"
 )
 
 // A mutation changes a policy in place and says how. It may leave the policy invalid or as it
@@ -76,9 +77,13 @@ func shiftVote(p *gmcts.Policy, random *rand.Rand) string {
 	return fmt.Sprintf("vote %d: features that favour action %d give action %d %+.2g", v, favourite, action, amount)
 }
 
+// swapVote exchanges the scores of two actions, which are each other's inverse if they have one.
 func swapVote(p *gmcts.Policy, random *rand.Rand) string {
 	v, vote := usedVote(p, random)
 	a, b := random.IntN(len(p.Actions)), random.IntN(len(p.Actions))
+	if inverse := p.Actions[a].Inverse; inverse != macros.None {
+		b = inverse
+	}
 	for _, row := range vote.Weights {
 		row[a], row[b] = row[b], row[a]
 	}
@@ -87,6 +92,9 @@ func swapVote(p *gmcts.Policy, random *rand.Rand) string {
 
 func shiftIdle(p *gmcts.Policy, random *rand.Rand) string {
 	v, vote := usedVote(p, random)
+	if !vote.ForReward { // with its group unseen, a player follows its habits instead
+		return ""
+	}
 	action, amount := random.IntN(len(p.Actions)), nudge(random, vote.Idle)
 	vote.Idle[action] += amount
 	return fmt.Sprintf("vote %d: with no feature active, action %d gets %+.2g", v, action, amount)
