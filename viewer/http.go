@@ -3,6 +3,7 @@ package viewer
 import (
 	"crypto/rand"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io/fs"
@@ -37,10 +38,12 @@ func serveIndex(w http.ResponseWriter, r *http.Request) {
 	for _, name := range names {
 		addresses["./"+name] = "./" + name + "?token=" + url.QueryEscape(r.URL.Query().Get("token"))
 	}
+	// Strings always encode, and with their angle brackets escaped, so the result is safe as HTML.
+	importMap, _ := json.Marshal(map[string]any{"imports": addresses})
 	nonce := rand.Text()
 	w.Header().Set("Content-Security-Policy", fmt.Sprintf("default-src 'self'; script-src 'self' 'nonce-%s'; base-uri 'none'", nonce))
 	w.Header().Set("Cache-Control", "no-store")
-	data := map[string]any{"Nonce": nonce, "Addresses": addresses, "ImportMap": map[string]any{"imports": addresses}}
+	data := map[string]any{"Nonce": nonce, "Addresses": addresses, "ImportMap": template.HTML(importMap)}
 	_ = index.Execute(w, data) // it fails if the browser has gone
 }
 

@@ -123,7 +123,7 @@ type frame struct {
 	Episodes []episodeInfo `json:"episodes"`
 	Text     string        `json:"text"`
 	Active   int           `json:"active"`
-	Scores   []number      `json:"scores"`
+	Scores   []float64     `json:"scores,omitempty"`
 	Groups   []groupInfo   `json:"groups,omitzero"`
 }
 
@@ -142,8 +142,7 @@ func describeMoment(m *Moment) *frame {
 		Status: m.Status, Action: m.Action, Steps: m.Steps, Partial: m.Partial, Return: number(m.Return),
 		Rewards:  each(m.Rewards, func(r float32) number { return number(r) }),
 		Episodes: each(m.Episodes, func(e Episode) episodeInfo { return episodeInfo{number(e.Return), e.Success} }),
-		Text:     m.Text, Active: m.Active,
-		Scores: each(m.Scores, func(s float64) number { return number(s) }),
+		Text:     m.Text, Active: m.Active, Scores: m.Scores,
 	}
 }
 
@@ -160,7 +159,7 @@ func each[T, U any](list []T, convert func(T) U) []U {
 	return converted
 }
 
-// number is null where JSON has no way to write it: a diverged agent's scores are NaN.
+// number is null where JSON has no way to write it: a faulty environment's reward may be NaN.
 type number float64
 
 func (n number) MarshalJSON() ([]byte, error) {

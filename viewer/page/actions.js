@@ -42,11 +42,10 @@ export class Actions {
   }
 
   /** @param {import("./types.js").Frame} frame */
-  show({ action: last, scores, text }) {
+  show({ action: last, scores = [], text }) {
     $("text").textContent = text;
     $("last-action").textContent = this.rows[last]?.name ?? "none";
-    const known = scores.filter((score) => score !== null);
-    const [low, high] = [Math.min(0, ...known), Math.max(...known)];
+    const [low, high] = [Math.min(0, ...scores), Math.max(...scores)];
     this.rows.forEach(({ button, bar, score }, action) => {
       const value = scores[action];
       button.classList.toggle("last", action === last);

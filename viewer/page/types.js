@@ -53,7 +53,7 @@
  * @property {Episode[]} episodes
  * @property {string} text
  * @property {number} active the group being pursued, or -1
- * @property {(number | null)[]} scores
+ * @property {number[]} [scores]
  * @property {Group[]} [groups] only when they have changed
  *
  * @typedef {object} Message
