@@ -36,7 +36,7 @@ func imports(t *testing.T, field string, patterns ...string) (found []string) {
 }
 
 func TestImportRules(t *testing.T) {
-	const learners = `macros|cluvo|gmcts|racing|transfer`
+	const learners = `internal/play|macros|cluvo|gmcts|racing|transfer`
 	for _, rule := range []struct{ says, packages, allowed string }{
 		{"protocol imports nothing of the project", "./protocol/...", `protocol`},
 		{"learners see only the protocol", "./macros/... ./cluvo/... ./gmcts/... ./racing/... ./transfer/...", `protocol|` + learners},
