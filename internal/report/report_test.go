@@ -81,7 +81,7 @@ func TestInChromium(t *testing.T) {
 			`(first = camera.src, seek(position.max)) && camera.src != first && /red/.test(text("#subgoal"))`,
 			`text("#episode h2").includes("success, return " + text("#return") + " in " + text("#step") + " steps")`,
 		}},
-		"failed, with no pixels": {protocol.Make{Env: "Letters-v0"}, 500, errors.New(markup), []string{
+		"failed, with no pixels": {protocol.Make{Env: "Letters-v0"}, 2000, errors.New(markup), []string{
 			`text(".failure") == ` + fmt.Sprintf("%q", markup),
 			`text(".group").includes("in the observation's order")`,
 			`camera.naturalWidth > 100 && all("#top")[0].hidden`,
