@@ -22,7 +22,7 @@ const (
 	recentDecay = 0.98
 	// boldness and caution are in standard errors: the width of a draw, and the handicap for each rung of trust.
 	boldness = 0.5
-	caution  = 0.15
+	caution  = 0.2
 )
 
 // Bandit picks each episode's mix by discounted Thompson sampling. It scores an episode by how far its gain

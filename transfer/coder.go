@@ -58,24 +58,11 @@ func (s Sparse) Size() int { return s.Entries + 1 }
 
 // Encode implements Coder.
 func (s Sparse) Encode(dst []int32, obs []byte) []int32 {
+	entries := protocol.Tensor{DType: s.DType, Data: obs}
 	for i := range s.Entries {
-		if entry(s.DType, obs, i) != 0 {
+		if entries.Bool(i) {
 			dst = append(dst, int32(i))
 		}
 	}
 	return append(dst, int32(s.Entries))
-}
-
-func entry(dtype protocol.DType, obs []byte, i int) float64 {
-	switch dtype {
-	case protocol.Int32:
-		return float64(int32(binary.LittleEndian.Uint32(obs[4*i:])))
-	case protocol.Int64:
-		return float64(int64(binary.LittleEndian.Uint64(obs[8*i:])))
-	case protocol.Float32:
-		return float64(math.Float32frombits(binary.LittleEndian.Uint32(obs[4*i:])))
-	case protocol.Float64:
-		return math.Float64frombits(binary.LittleEndian.Uint64(obs[8*i:]))
-	}
-	return float64(obs[i])
 }

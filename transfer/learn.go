@@ -34,13 +34,25 @@ func DefaultConfig() Config {
 	return Config{Gamma: 0.99, Alpha: 0.1, Exploration: Exploration{Epsilon: 0.05}, Episodes: 8000}
 }
 
+// ConfigFor suits the rule to an observation. Beyond tables it adds traces, and a limit on steps.
+func ConfigFor(space protocol.Space) Config {
+	config := DefaultConfig()
+	if space.Type != protocol.Discrete {
+		config.Lambda, config.Steps = 0.9, 300_000
+	}
+	return config
+}
+
+// MaxEpisodes bounds a run, whose history takes 40 bytes an episode.
+const MaxEpisodes = 10_000_000
+
 // Check names the first setting that is out of range.
 func (c Config) Check() error {
 	switch {
 	case !(c.Alpha > 0 && c.Alpha <= 1):
 		return fmt.Errorf("alpha must be above 0 and at most 1, not %v", c.Alpha)
-	case c.Episodes < 1:
-		return fmt.Errorf("episodes must be 1 or more, not %d", c.Episodes)
+	case c.Episodes < 1 || c.Episodes > MaxEpisodes:
+		return fmt.Errorf("episodes must be from 1 to %d, not %d", MaxEpisodes, c.Episodes)
 	case c.Steps < 0:
 		return fmt.Errorf("steps must be 0, for no limit, or more, not %d", c.Steps)
 	}
@@ -111,6 +123,9 @@ func (l Learner) Learn(batch protocol.Batch) (Policy, []Episode, error) {
 	}
 	if r.diverged {
 		return Policy{}, nil, ErrDiverged
+	}
+	if r.begun == 0 {
+		return Policy{}, nil, fmt.Errorf("all %d steps went on the schedule's evaluation episodes: allow more", l.Steps)
 	}
 	if r.policy.Mix = l.Schedule.Best(); r.policy.Mix.Patience == 0 {
 		r.policy.Overruled = nil

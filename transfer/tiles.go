@@ -48,8 +48,9 @@ type BoxTiles struct {
 // Encode implements Coder.
 func (b BoxTiles) Encode(dst []int32, obs []byte) []int32 {
 	point := make([]float64, 0, maxTiledEntries)
-	for i := range len(obs) / b.Space.DType.Size() {
-		point = append(point, (entry(b.Space.DType, obs, i)-b.Space.Low)*b.Across/(b.Space.High-b.Space.Low))
+	entries := protocol.Tensor{DType: b.Space.DType, Data: obs}
+	for i := range entries.Len() {
+		point = append(point, (entries.Float(i)-b.Space.Low)*b.Across/(b.Space.High-b.Space.Low))
 	}
 	return b.Append(dst, 0, point...)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mashgym/mashgym/envs/catalog"
 	"github.com/mashgym/mashgym/internal/atomicfile"
 	"github.com/mashgym/mashgym/internal/chart"
+	"github.com/mashgym/mashgym/internal/policyfile"
 	"github.com/mashgym/mashgym/internal/reproduce"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
@@ -17,6 +18,15 @@ import (
 
 type reproduceCmd struct {
 	Gridworld gridworldCmd `cmd:"" default:"withargs" help:"Reproduce the gridworld study of Machado's thesis (the default)."`
+	Rooms     roomsCmd     `cmd:"" help:"Transfer a blue-then-red policy to three other 3D tasks."`
+}
+
+func (c *reproduceCmd) Help() string {
+	return `Examples:
+
+  agent reproduce
+  agent reproduce --runs 3 --episodes 2000
+  agent reproduce rooms --from policy.json`
 }
 
 // studyFlags are the flags that the studies share.
@@ -33,6 +43,21 @@ type gridworldCmd struct {
 
 func (c *gridworldCmd) Run(ctx context.Context) error {
 	return c.run("gridworld", c.Runs, func(bench reproduce.Bench) (study, error) { return bench.Gridworld(ctx, c.Episodes) })
+}
+
+type roomsCmd struct {
+	From  string `required:"" placeholder:"FILE" help:"Blue-then-red policy, from 'agent train'."`
+	Runs  int    `default:"5" placeholder:"N" help:"Runs of each method in each case (${default})."`
+	Steps int    `default:"300000" placeholder:"N" help:"Learning steps in a run (${default})."`
+	studyFlags
+}
+
+func (c *roomsCmd) Run(ctx context.Context) error {
+	source, err := policyfile.Load(c.From)
+	if err != nil {
+		return err
+	}
+	return c.run("rooms", c.Runs, func(bench reproduce.Bench) (study, error) { return bench.Rooms(ctx, source, c.Steps) })
 }
 
 type study interface {

@@ -44,6 +44,14 @@ func (f *File) SetValues(policy transfer.Policy, source *File) {
 	}
 }
 
+// Weights returns the file's values, for value transfer. It is nil for a nil file, or another kind of policy.
+func (f *File) Weights() *transfer.Values {
+	if f == nil || f.Values == nil {
+		return nil
+	}
+	return f.Values.Values
+}
+
 // Policy returns the file's policy, ready to play on a batch, or says why it does not fit there.
 func (f *File) Policy(spec protocol.Spec) (play.Policy, error) {
 	equip, err := f.equip(spec, maxSources)

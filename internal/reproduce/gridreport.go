@@ -20,7 +20,9 @@ func (t *table) head(cells ...string) {
 	t.WriteString(strings.Repeat("|---", len(cells)) + "|\n")
 }
 
-func interval(e chart.Estimate) string { return fmt.Sprintf("%.3f ± %.3f", e.Mean, e.HalfWidth()) }
+func interval(e chart.Estimate, digits int) string {
+	return fmt.Sprintf("%.*f ± %.*f", digits, e.Mean, digits, e.HalfWidth())
+}
 
 func area(r *Result) float64    { return r.Area.Mean }
 func counted(r *Result) float64 { return r.Counted.Mean }
@@ -37,7 +39,7 @@ func (g *Gridworld) Text() string {
 		if slices.Contains(published, method) {
 			wins = []string{fmt.Sprint(g.wins(method, published, area)), fmt.Sprint(g.wins(method, published, counted))}
 		}
-		t.row(string(method), interval(g.Mean[method].Area), interval(g.Mean[method].Counted), wins[0], wins[1])
+		t.row(string(method), interval(g.Mean[method].Area, 4), interval(g.Mean[method].Counted, 4), wins[0], wins[1])
 	}
 	adaptive := func(score func(*Result) float64) int {
 		return g.wins(transfer.AdaptiveOffline, published, score) + g.wins(transfer.AdaptiveOnline, published, score)
@@ -78,8 +80,8 @@ func (g *Gridworld) bySetting(t *table, part Part) {
 	for _, s := range g.part(part) {
 		row := []string{s.name()}
 		for _, method := range methods[part] {
-			if row = append(row, interval(s.Results[method].Area)); method == transfer.AdaptiveOffline {
-				row = append(row, interval(s.Results[method].Counted))
+			if row = append(row, interval(s.Results[method].Area, 3)); method == transfer.AdaptiveOffline {
+				row = append(row, interval(s.Results[method].Counted, 3))
 			}
 		}
 		t.row(row...)
@@ -89,28 +91,37 @@ func (g *Gridworld) bySetting(t *table, part Part) {
 // Figures gives the study's curves, by file name.
 func (g *Gridworld) Figures() map[string]chart.Figure {
 	figures := map[string]chart.Figure{}
-	add := func(name string, columns int, panel chart.Panel) {
-		figures[name] = chart.Figure{Columns: columns, Panels: append(figures[name].Panels, panel)}
+	add := func(name string, columns int, panels ...chart.Panel) {
+		figures[name] = chart.Figure{Columns: columns, Panels: append(figures[name].Panels, panels...)}
 	}
 	for _, s := range g.Settings {
-		gains := s.curves("gain", func(t trial) []float64 { return t.gain })
-		rates := s.curves("transfer rate", func(t trial) []float64 { return t.rates })
+		gains, rates := s.panels()
 		switch s.Part {
 		case Thesis:
 			add("gain-"+s.Map+".png", 3, gains)
 			add("rate-"+s.Map+".png", 3, rates)
 		case Wrong:
-			add("wrong.png", 2, gains)
-			add("wrong.png", 2, rates)
+			add("wrong.png", 2, gains, rates)
 		case AnnexF:
 			add("annex-f.png", 3, gains)
 		}
 	}
+	for _, name := range mapNames {
+		settings := slices.DeleteFunc(g.part(Thesis), func(s *Setting) bool { return s.Map != name })
+		mean := Setting{Part: Thesis, Map: name, Source: "mean of nine sources", Results: average(settings)}
+		gains, rates := mean.panels()
+		add("summary.png", 2, gains, rates)
+	}
 	return figures
 }
 
+func (s *Setting) panels() (gains, rates chart.Curves) {
+	return s.curves("gain", func(t trial) []float64 { return t.gain }),
+		s.curves("transfer rate", func(t trial) []float64 { return t.rates })
+}
+
 func (s *Setting) curves(label string, pick func(trial) []float64) chart.Curves {
-	panel := chart.Curves{Title: s.name(), XLabel: "learning episodes", YLabel: label, YRange: chart.Range{High: 0.8}}
+	panel := chart.Curves{Title: s.name(), XLabel: "learning episodes", YLabel: label}
 	for _, method := range methods[s.Part] {
 		if runs := s.Results[method].runs; method != reuseBySetting {
 			panel.Series = append(panel.Series, across(string(method), runs[0].x, collect(runs, pick)))

@@ -1,16 +1,11 @@
-// Package reproduce measures the transfer methods: in the gridworld study of Machado's thesis, and in 3D rooms.
 package reproduce
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mashgym/mashgym/envs/gridworld"
@@ -18,48 +13,6 @@ import (
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/transfer"
 )
-
-// Bench is what a study runs on.
-type Bench struct {
-	// Make returns a batch and the function that frees it. Several goroutines call it.
-	Make func(protocol.Make) (protocol.Batch, func(), error)
-	// Progress hears of each finished run, out of the stage's total.
-	Progress func(stage string, done, total int)
-	// Runs is how often each method is repeated in each setting.
-	Runs int
-	Seed uint64
-}
-
-const maxRuns = 1000
-
-// parallel does a stage's jobs on every core. Each has its own seed and place for its result, so their order is immaterial.
-func (b Bench) parallel(ctx context.Context, stage string, jobs []func() error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	var turn sync.Mutex
-	done := 0
-	for _, job := range jobs {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			err := job()
-			turn.Lock()
-			defer turn.Unlock()
-			done++
-			b.Progress(stage, done, len(jobs))
-			return err
-		})
-	}
-	return group.Wait()
-}
-
-func (b Bench) check() error {
-	if b.Runs < 1 || b.Runs > maxRuns {
-		return fmt.Errorf("runs must be from 1 to %d, not %d", maxRuns, b.Runs)
-	}
-	return nil
-}
 
 // Gridworld is the outcome of the gridworld study.
 type Gridworld struct {
@@ -86,6 +39,15 @@ type Result struct {
 type trial struct {
 	area, counted  float64
 	x, gain, rates []float64
+}
+
+func newTrial(history []transfer.Episode) trial {
+	learned := learning(history)
+	stretches, middles := bins(learned, 1)
+	return trial{
+		area: gain.mean(learned), counted: gain.mean(history[:len(learned)]),
+		x: middles, gain: collect(stretches, gain.mean), rates: collect(stretches, rate.mean),
+	}
 }
 
 func (r *Result) summarise() {
@@ -122,7 +84,12 @@ func (b Bench) Gridworld(ctx context.Context, episodes int) (*Gridworld, error) 
 	if err := b.parallel(ctx, "learning", jobs); err != nil {
 		return nil, err
 	}
-	study.summarise()
+	for _, s := range study.Settings {
+		for _, result := range s.Results {
+			result.summarise()
+		}
+	}
+	study.Mean = average(study.part(Thesis))
 	return study, nil
 }
 
@@ -130,7 +97,7 @@ func (b Bench) Gridworld(ctx context.Context, episodes int) (*Gridworld, error) 
 // It returns the best on average, and notes in each setting the best there.
 func (b Bench) tuneReuse(ctx context.Context, settings []*Setting, config transfer.Config, random *rand.Rand) (transfer.Fixed, error) {
 	var candidates []transfer.Fixed
-	for _, start := range []float64{0.1, 0.25, 0.5, 0.75, 1} {
+	for _, start := range []float64{0.05, 0.1, 0.25, 0.5, 0.75, 1} {
 		for _, decay := range []float64{0.8, 0.9, 0.95, 0.99, 1} {
 			candidates = append(candidates, transfer.PiReuse(start, decay))
 		}
@@ -170,22 +137,13 @@ func (b Bench) repeat(s *Setting, method transfer.Method, reuse transfer.Fixed, 
 			if err := learner.Use(method, s.values, reuse); err != nil {
 				return err
 			}
-			batch, free, err := b.Make(protocol.Make{Env: gridworld.ID, NumEnvs: 1, Options: map[string]any{"map": s.Map}})
-			if err != nil {
+			return b.with(gridworld.ID, map[string]any{"map": s.Map}, func(batch protocol.Batch) error {
+				_, history, err := learner.Learn(batch)
+				if err == nil {
+					runs[i] = newTrial(history)
+				}
 				return err
-			}
-			defer free()
-			_, history, err := learner.Learn(batch)
-			if err != nil {
-				return err
-			}
-			learned := learning(history)
-			stretches, middles := bins(learned, 1)
-			runs[i] = trial{
-				area: gain.mean(learned), counted: gain.mean(history[:config.Episodes]),
-				x: middles, gain: collect(stretches, gain.mean), rates: collect(stretches, rate.mean),
-			}
-			return nil
+			})
 		})
 	}
 	return jobs
@@ -195,24 +153,23 @@ func (g *Gridworld) part(part Part) []*Setting {
 	return slices.DeleteFunc(slices.Clone(g.Settings), func(s *Setting) bool { return s.Part != part })
 }
 
-// summarise estimates every area. A mean's interval is over the runs, with the settings held fixed.
-func (g *Gridworld) summarise() {
-	for _, s := range g.Settings {
-		for _, result := range s.Results {
-			result.summarise()
-		}
-	}
-	g.Mean = map[transfer.Method]*Result{}
-	thesis := g.part(Thesis)
-	for _, method := range methods[Thesis] {
-		mean := &Result{runs: make([]trial, g.Runs)}
-		for _, s := range thesis {
-			for i, run := range s.Results[method].runs {
-				mean.runs[i].area += run.area / float64(len(thesis))
-				mean.runs[i].counted += run.counted / float64(len(thesis))
+// average is the mean of the thesis's settings, run by run. Its intervals hold the sources fixed.
+func average(settings []*Setting) map[transfer.Method]*Result {
+	means, share := map[transfer.Method]*Result{}, 1/float64(len(settings))
+	for method, first := range settings[0].Results {
+		means[method] = &Result{}
+		for i, like := range first.runs {
+			mean := trial{x: like.x, gain: make([]float64, len(like.x)), rates: make([]float64, len(like.x))}
+			for _, s := range settings {
+				run := s.Results[method].runs[i]
+				mean.area += share * run.area
+				mean.counted += share * run.counted
+				floats.AddScaled(mean.gain, share, run.gain)
+				floats.AddScaled(mean.rates, share, run.rates)
 			}
+			means[method].runs = append(means[method].runs, mean)
 		}
-		mean.summarise()
-		g.Mean[method] = mean
+		means[method].summarise()
 	}
+	return means
 }

@@ -23,6 +23,7 @@ const (
 const reuseBySetting transfer.Method = "pi-reuse*"
 
 var (
+	mapNames  = []string{gridworld.Rooms20, gridworld.Rooms40}
 	published = []transfer.Method{
 		transfer.QLearning, transfer.ValueTransfer, transfer.PolicyReuse, transfer.AdaptiveOffline, transfer.AdaptiveOnline,
 	}
@@ -50,7 +51,7 @@ func (s *Setting) name() string { return s.Map + ", " + s.Source }
 // settings draws the sources of every part.
 func settings(gamma float64, random *rand.Rand) ([]*Setting, error) {
 	var all []*Setting
-	for _, name := range []string{gridworld.Rooms20, gridworld.Rooms40} {
+	for _, name := range mapNames {
 		grid, err := gridworld.BuiltIn(name)
 		if err != nil {
 			return nil, err
