@@ -34,11 +34,12 @@ func DefaultConfig() Config {
 	return Config{Gamma: 0.99, Alpha: 0.1, Exploration: Exploration{Epsilon: 0.05}, Episodes: 8000}
 }
 
-// ConfigFor suits the rule to an observation. Beyond tables it adds traces, and a limit on steps.
+// ConfigFor suits the rule to an observation. Beyond tables, episodes are long and states look alike,
+// so it takes a far horizon, Sarsa(λ), which is the steadier there, and a budget in steps.
 func ConfigFor(space protocol.Space) Config {
 	config := DefaultConfig()
 	if space.Type != protocol.Discrete {
-		config.Lambda, config.Steps = 0.9, 300_000
+		config.Sarsa, config.Lambda, config.Gamma, config.Steps = true, 0.9, 0.998, 300_000
 	}
 	return config
 }

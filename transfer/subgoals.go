@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
@@ -17,50 +18,45 @@ func Subgoals(policy *gmcts.Policy) Equip {
 	}
 }
 
+// guide is both the source and the coder of one episode.
 type guide struct {
 	*gmcts.Player
 	policy *gmcts.Policy
 	scores []float32
-	// The last action, how often it has been taken in a row, and both as they were at the last Act.
-	last, repeats int
-	pending       int
-	started       bool
+	// Took may be called twice for one step, so it only notes the action, and Act counts the repeats.
+	took, last, repeats int
 }
 
-var Knob int
-
-func (g *guide) Size() int { return DefaultTiles.Slots }
-
-func (g *guide) Took(action int) { g.Player.Took(action); g.pending = action }
+func (g *guide) Took(action int) {
+	g.took = action
+	g.Player.Took(action)
+}
 
 func (g *guide) Act(obs []byte, reward float32) int {
-	if g.pending != g.last {
-		g.last, g.repeats = g.pending, 0
+	if g.took != g.last {
+		g.last, g.repeats = g.took, 0
 	}
 	g.repeats++
 	return g.Player.Act(obs, reward)
 }
 
+func (g *guide) Size() int { return DefaultTiles.Slots }
+
+// Encode tiles each group apart. A group in sight gives the action that it votes for and its size, a tile
+// spanning a factor of 16. One out of sight gives the last action and its repeats, which a search needs.
 func (g *guide) Encode(dst []int32, obs []byte) []int32 {
-	actions := len(g.scores)
-	joint := g.Place()
-	for group := range g.policy.Votes {
-		vote := &g.policy.Votes[group]
-		if vote.ForReward {
+	actions, votes := len(g.scores), g.policy.Votes
+	for i := range votes {
+		// A vote for reward reads the groups' features over again, so it counts only if it is pursued.
+		if votes[i].ForReward && !slices.ContainsFunc(g.policy.Sequence, func(s gmcts.Subgoal) bool { return s.Vote == i }) {
 			continue
 		}
-		tag := (g.Place()*len(g.policy.Votes) + group) * 2 * actions
-		if active := vote.Tally(obs, g.scores); active > 0 {
+		tag := (g.Place()*len(votes) + i) * 2 * actions
+		if active := votes[i].Tally(obs, g.scores); active > 0 {
 			dst = DefaultTiles.Append(dst, tag+cluvo.Best(g.scores), math.Log2(float64(active))/4)
-			joint = joint*5 + cluvo.Best(g.scores)
-		} else if joint = joint*5 + 4; Knob&1 == 0 {
-			dst = DefaultTiles.Append(dst, tag+actions+g.last, math.Log2(float64(g.repeats))/2)
 		} else {
-			dst = DefaultTiles.Append(dst, tag+actions, 0)
+			dst = DefaultTiles.Append(dst, tag+actions+g.last, math.Log2(float64(g.repeats))/2)
 		}
-	}
-	if Knob&2 != 0 {
-		dst = DefaultTiles.Append(dst, 1000+joint, 0)
 	}
 	return dst
 }

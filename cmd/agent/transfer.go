@@ -16,6 +16,9 @@ import (
 	"github.com/mashgym/mashgym/transfer"
 )
 
+// maxLearningEnvs bounds memory, since each environment has its own eligibility traces.
+const maxLearningEnvs = 256
+
 type transferCmd struct {
 	From   string           `placeholder:"FILE" help:"Source policy. Without one, this is plain Q-learning."`
 	Method *transfer.Method `placeholder:"NAME" enum:"bandit,online,offline,pi-reuse,value,q-learning" help:"How to use the source: ${enum}. The default is bandit."`
@@ -31,8 +34,8 @@ type learningFlags struct {
 	Episodes    *int     `placeholder:"N" help:"Learning episodes (8000)."`
 	Steps       *int     `placeholder:"N" help:"Start no episode after this many steps (by default 300000, but no limit for a discrete observation)."`
 	NumEnvs     int      `default:"8" placeholder:"N" help:"Episodes played at once (${default})."`
-	Rule        *string  `placeholder:"NAME" enum:"q,sarsa" help:"Update rule: q or sarsa (q)."`
-	Gamma       *float64 `placeholder:"X" help:"Discount (0.99)."`
+	Rule        *string  `placeholder:"NAME" enum:"q,sarsa" help:"Update rule: q or sarsa (q for a discrete observation, else sarsa)."`
+	Gamma       *float64 `placeholder:"X" help:"Discount (0.99 for a discrete observation, else 0.998)."`
 	Alpha       *float64 `placeholder:"X" help:"Step size (0.1)."`
 	Lambda      *float64 `placeholder:"X" help:"Decay of the eligibility traces (0 for a discrete observation, else 0.9)."`
 	Epsilon     *float64 `placeholder:"X" help:"Share of random actions (0.05)."`
@@ -59,6 +62,9 @@ func (c *transferCmd) Run(ctx context.Context) error {
 	source, method, err := c.source()
 	if err != nil {
 		return err
+	}
+	if n := c.Learning.NumEnvs; n < 1 || n > maxLearningEnvs {
+		return fmt.Errorf("--num-envs must be from 1 to %d, not %d", maxLearningEnvs, n)
 	}
 	if err := c.checkOutputs(); err != nil {
 		return err
