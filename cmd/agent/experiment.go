@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/mashgym/mashgym/internal/experiment"
-	"github.com/mashgym/mashgym/internal/version"
 	"github.com/mashgym/mashgym/protocol"
 )
 
@@ -49,10 +48,13 @@ func (c *experimentCmd) Run(ctx context.Context) error {
 	}
 	e := experiment.Experiment{
 		Folder: c.Out, FirstSeed: c.Seed, Seeds: c.Seeds, Servers: c.servers(ctx),
-		Settings: experiment.Settings{Steps: c.Steps, Episodes: c.Episodes, Build: version.String()},
+		Settings: experiment.Settings{Steps: c.Steps, Episodes: c.Episodes},
 		Log:      func(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) },
 	}
 	var err error
+	if e.Build, err = experiment.ThisBuild(); err != nil {
+		return err
+	}
 	if e.Variants, err = experiment.ChooseVariants(c.Variant); err != nil {
 		return err
 	}

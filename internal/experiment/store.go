@@ -36,6 +36,16 @@ func target(spec protocol.Spec) string {
 	return fmt.Sprintf("%016x", xxhash.Sum64(fmt.Appendln(nil, spec.Env, spec.Options, spec.Layout)))
 }
 
+// ThisBuild is a hash of the running program. A version would miss a learner that is being edited.
+func ThisBuild() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.ReadFile(path)
+	return fmt.Sprintf("%016x", xxhash.Sum64(program)), err
+}
+
 // store writes the run last, since its file is what marks it as finished.
 func (e Experiment) store(run *Run, policy *policyfile.File) error {
 	data, err := json.Marshal(run)
