@@ -17,11 +17,13 @@ import (
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 	"github.com/mashgym/mashgym/server/recording"
+	"github.com/mashgym/mashgym/viewer"
 )
 
 type serveCmd struct {
 	Listen  string       `default:"127.0.0.1:11200" help:"HOST:PORT, where port 0 picks a free one, or unix:PATH."`
 	Drawing rendererFlag `embed:""`
+	Window  bool         `help:"Open a window that follows a connected agent. It needs a build with g3n."`
 
 	Record      string   `placeholder:"DIR" help:"Store every client's episodes in this folder."`
 	RecordLimit byteSize `default:"1GiB" placeholder:"SIZE" help:"Stop recording when the folder's recordings take this much (${default}). Nothing is deleted."`
@@ -39,17 +41,33 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	hub := viewer.New(config.Envs, config.Limits.Env())
+	config.Watchers, config.Page = append(config.Watchers, hub), hub
 	s, err := server.Start(config)
 	if err != nil {
 		return err
 	}
 	fmt.Println("listening on", s.URL())
+	if page := s.PageURL(); page != "" {
+		if config.Token != "" {
+			page += "?token=TOKEN" // logs get copied about, so not the token itself
+		}
+		config.Logger.Info("the viewer is ready", "url", page)
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() { <-s.Done(); stop() }()
 	if c.Parent.ExitWithStdin {
 		go func() { _, _ = io.Copy(io.Discard, os.Stdin); stop() }() // a failure is an end too
+	}
+	if c.Window {
+		if err := showWindow(ctx, hub); err != nil {
+			return errors.Join(err, s.Close())
+		}
+		if ctx.Err() == nil {
+			config.Logger.Info("the window is closed, and the server goes on")
+		}
 	}
 	<-ctx.Done()
 	return s.Close()
@@ -83,7 +101,11 @@ type rendererFlag struct {
 // table is the built-in environments, drawn by the chosen renderer.
 func (f rendererFlag) table() ([]envs.Spec, error) {
 	var config envs.Config
-	return catalog.All(config), nil
+	var err error
+	if f.Renderer == "g3n" {
+		config.Renderer, err = g3nRenderer()
+	}
+	return catalog.All(config), err
 }
 
 func (c *serveCmd) logger() (*slog.Logger, error) {
