@@ -166,7 +166,8 @@ func (c *clustering) merge() {
 	for i, g := range order {
 		best := minLift
 		for _, h := range order[:i] {
-			if lift := m.lift(h, m.products[g][h]/m.sum[g]); lift > best {
+			both := m.products[g][h]
+			if lift := max(m.lift(h, both/m.sum[g]), m.lift(g, both/m.sum[h])); lift > best {
 				renamed[g], best = renamed[h], lift
 			}
 		}

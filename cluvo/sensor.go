@@ -70,14 +70,17 @@ func (s *Sensor) Group(features []int32) Group {
 }
 
 // All is the group of every feature that has a resting value.
-func (s *Sensor) All() Group {
-	var features []int32
-	for f, mask := range s.mask {
-		if mask != 0 {
+func (s *Sensor) All() Group { return s.Group(s.masked(0xff)) }
+
+func (s *Sensor) restless() []int32 { return s.masked(0) }
+
+func (s *Sensor) masked(mask byte) (features []int32) {
+	for f, m := range s.mask {
+		if m == mask {
 			features = append(features, int32(f))
 		}
 	}
-	return s.Group(features)
+	return features
 }
 
 // Active appends the active features of an observation, in order.

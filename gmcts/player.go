@@ -42,7 +42,7 @@ func (p *Policy) startAt(goal Subgoal, seed uint64) *Player {
 		policy: p,
 		goal:   goal,
 		scores: make([]float32, len(p.Actions)),
-		pilot:  pilot{actions: p.Actions, habits: p.Habits, random: play.Rand(seed), last: macros.None, side: p.Habits.Sweep},
+		pilot:  pilot{actions: p.Actions, habits: p.Habits, clearance: p.Clearance, random: play.Rand(seed), last: macros.None, side: p.Habits.Sweep},
 	}
 }
 

@@ -54,6 +54,8 @@ type Policy struct {
 	// Repeat starts the sequence again after its last subgoal, which otherwise goes on.
 	Repeat bool   `json:"repeat"`
 	Habits Habits `json:"habits"`
+	// Clearance, if set, picks the heading and length of a walk from what the sweep before it saw.
+	Clearance *cluvo.Clearance `json:"clearance,omitempty"`
 }
 
 // Clone returns a copy that shares nothing with p.
