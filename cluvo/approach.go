@@ -120,5 +120,5 @@ func (t *Trace) Agreement(a, b *Vote) float64 {
 			}
 		}
 	}
-	return float64(agreed) / float64(max(seen, 1))
+	return float64(agreed+1) / float64(seen+1) // votes that never speak agree
 }

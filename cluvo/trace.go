@@ -92,13 +92,9 @@ func (t *Trace) Explore(batch protocol.Batch, actions macros.Actions, groups []G
 	})
 }
 
-// MeanReward is the mean reward of a step.
-func (t *Trace) MeanReward() float64 {
-	sum := 0.0
-	for _, s := range t.steps {
-		sum += float64(s.reward)
-	}
-	return sum / float64(max(len(t.steps), 1))
+// Paid reports whether any step brought a positive reward.
+func (t *Trace) Paid() bool {
+	return slices.ContainsFunc(t.steps, func(s step) bool { return s.reward > 0 })
 }
 
 func (t *Trace) pack(obs []byte) []byte {

@@ -62,6 +62,17 @@ func newVote(g Group, actions int) Vote {
 	return v
 }
 
+// Clone returns a copy that shares nothing with v.
+func (v *Vote) Clone() Vote {
+	c := newVote(Group{slices.Clone(v.Features), slices.Clone(v.Rest)}, len(v.Idle))
+	c.ForReward = v.ForReward
+	copy(c.Idle, v.Idle)
+	for i, row := range v.Weights {
+		copy(c.Weights[i], row)
+	}
+	return c
+}
+
 // score is Tally for a list of active places in the group.
 func (v *Vote) score(active []int32, scores []float32) {
 	if len(active) == 0 {

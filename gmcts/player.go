@@ -42,7 +42,7 @@ func (p *Policy) startAt(goal Subgoal, seed uint64) *Player {
 		policy: p,
 		goal:   goal,
 		scores: make([]float32, len(p.Actions)),
-		pilot:  pilot{actions: p.Actions, habits: p.Habits, clearance: p.Clearance, random: play.Rand(seed), last: macros.None, side: p.Habits.Sweep},
+		pilot:  pilot{Policy: p, random: play.Rand(seed), last: macros.None, side: p.Habits.Sweep},
 	}
 }
 
@@ -78,6 +78,9 @@ func (p *Player) Place() int { return p.place }
 
 // Sight returns how many features voted at the last Act, and their score for each action.
 func (p *Player) Sight() (active int, scores []float32) { return p.active, p.scores }
+
+// Lost reports whether the player has swept more than twice since it last saw its group.
+func (p *Player) Lost() bool { return p.pilot.sweeps > 2 }
 
 // Doing names what chose the last action: the vote, or one of the habits.
 func (p *Player) Doing() string { return string(p.pilot.doing) }

@@ -63,24 +63,27 @@ func (p *Policy) Clone() *Policy {
 	c := *p
 	c.Actions, c.Votes, c.Sequence = slices.Clone(p.Actions), slices.Clone(p.Votes), slices.Clone(p.Sequence)
 	for i := range c.Votes {
-		v := &c.Votes[i]
-		v.Features, v.Rest, v.Idle = slices.Clone(v.Features), slices.Clone(v.Rest), slices.Clone(v.Idle)
-		v.Weights = slices.Clone(v.Weights)
-		for f := range v.Weights {
-			v.Weights[f] = slices.Clone(v.Weights[f])
-		}
+		c.Votes[i] = c.Votes[i].Clone()
+	}
+	if p.Clearance != nil {
+		c.Clearance = new(*p.Clearance)
+		c.Clearance.Features, c.Clearance.Weights = slices.Clone(p.Clearance.Features), slices.Clone(p.Clearance.Weights)
 	}
 	return &c
 }
 
-// longestMacro bounds every length in a policy, so that sums of them cannot overflow.
-const longestMacro = 1 << 20
+// These bound a player's plan, and so its memory, whatever a file says.
+const (
+	longestMacro = 1 << 20
+	maxLegs      = 1 << 10
+)
 
 // Check reports why p cannot play in an environment with that many features and actions.
 // A policy that passes never makes a player fail.
 func (p *Policy) Check(features, actions int) error {
 	isAction := func(a int) bool { return a >= macros.None && a < actions }
 	isLength := func(n, least int) bool { return n >= least && n <= longestMacro }
+	outside := func(f int32) bool { return f < 0 || int(f) >= features }
 	if len(p.Actions) != actions || actions == 0 {
 		return fmt.Errorf("the policy has %d actions and the environment %d", len(p.Actions), actions)
 	}
@@ -94,9 +97,12 @@ func (p *Policy) Check(features, actions int) error {
 		if ragged || len(v.Idle) != actions || len(v.Weights) != len(v.Features) || len(v.Rest) != len(v.Features) {
 			return fmt.Errorf("vote %d needs a resting value for each feature and a score for each action", i)
 		}
-		if slices.ContainsFunc(v.Features, func(f int32) bool { return f < 0 || int(f) >= features }) {
+		if slices.ContainsFunc(v.Features, outside) {
 			return fmt.Errorf("vote %d reads outside the observation's %d features", i, features)
 		}
+	}
+	if c := p.Clearance; c != nil && (len(c.Weights) != len(c.Features) || slices.ContainsFunc(c.Features, outside)) {
+		return fmt.Errorf("the clearance needs a weight for each of its features, all among the observation's %d", features)
 	}
 	if len(p.Sequence) == 0 {
 		return errors.New("the policy has no subgoal")
@@ -107,7 +113,7 @@ func (p *Policy) Check(features, actions int) error {
 		}
 	}
 	h := p.Habits
-	if !isAction(h.Sweep) || !isAction(h.Advance) || !isLength(h.Coast, 0) || !isLength(h.Stride, 1) || !isLength(h.Legs, 1) {
+	if !isAction(h.Sweep) || !isAction(h.Advance) || !isLength(h.Coast, 0) || !isLength(h.Stride, 1) || h.Legs < 1 || h.Legs > maxLegs {
 		return fmt.Errorf("impossible habits %+v", h)
 	}
 	return nil

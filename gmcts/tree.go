@@ -29,7 +29,7 @@ type Node struct {
 	paid, unpaid int     // arrivals with and without a reward
 }
 
-// arrive records how the subgoal was reached. Where a reward usually marks the arrival, the
+// arrive records how the subgoal was reached. Where a reward nearly always marks the arrival, the
 // node comes to wait for one, which is surer than a peak.
 func (n *Node) arrive(paid bool) {
 	if paid {
@@ -37,7 +37,7 @@ func (n *Node) arrive(paid bool) {
 	} else {
 		n.unpaid++
 	}
-	if n.paid > n.unpaid+firstTries {
+	if n.paid >= 6+3*n.unpaid {
 		n.Subgoal.Until = Reward
 	}
 }

@@ -94,8 +94,8 @@ func (r *repetition) verdict(e play.Ending) Action {
 	return Action{Other, None, r.steps}
 }
 
-// conclude takes the commonest kind of an action's trials, with its median length. A trial cut
-// short proves nothing, so Other wins only when every other kind is rare.
+// conclude takes the commonest kind of an action's trials, with a length that suits most of them.
+// A trial cut short proves nothing, so Other wins only when every other kind is rare.
 func conclude(verdicts []Action) Action {
 	lengths := map[Kind][]int{}
 	for _, v := range verdicts {
@@ -108,7 +108,10 @@ func conclude(verdicts []Action) Action {
 		}
 	}
 	slices.Sort(lengths[best])
-	return Action{best, None, lengths[best][(len(lengths[best])-1)/2]}
+	if best == Periodic { // a trial that missed one return finds a multiple of the period
+		return Action{best, None, lengths[best][(most-1)/2]}
+	}
+	return Action{best, None, lengths[best][len(lengths[best])*3/4]}
 }
 
 // tryPair plays a then b, and counts it when a changed the observation and b restored it.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/mashgym/mashgym/protocol"
 )
@@ -105,14 +104,20 @@ type runner struct {
 	rows    []row
 	actions []int
 	result  *protocol.Result
+	stale   bool // some row is
 }
 
 func (r *runner) busy() bool {
-	return slices.ContainsFunc(r.rows, func(w row) bool { return w.episode != nil })
+	for i := range r.rows {
+		if r.rows[i].episode != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *runner) begin(i int) {
-	r.rows[i], r.actions[i] = row{episode: r.next(), stale: true}, 0
+	r.rows[i], r.actions[i], r.stale = row{episode: r.next(), stale: true}, 0, true
 }
 
 func (r *runner) finish(i int) {
@@ -146,9 +151,10 @@ func (r *runner) choose() error {
 }
 
 func (r *runner) reset() (err error) {
-	if !slices.ContainsFunc(r.rows, func(w row) bool { return w.stale }) {
+	if !r.stale {
 		return nil
 	}
+	r.stale = false
 	request := protocol.Reset{Seeds: make([]*uint64, len(r.rows)), Mask: make([]bool, len(r.rows))}
 	for i := range r.rows {
 		if w := &r.rows[i]; w.stale {

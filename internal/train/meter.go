@@ -6,7 +6,7 @@ import (
 )
 
 // meter is the batch that the stages use. It counts every step of every environment, and notes
-// each episode that ends.
+// each episode, whether it ends or is given up.
 type meter struct {
 	protocol.Batch
 	steps    int
@@ -21,10 +21,18 @@ func newMeter(batch protocol.Batch, progress func()) *meter {
 	return &meter{Batch: batch, progress: progress, episodes: make([]play.Outcome, n), idle: make([]bool, n)}
 }
 
+func (m *meter) note(i int) {
+	if m.episodes[i].Length > 0 && !m.idle[i] {
+		m.curve = append(m.curve, Point{m.steps, m.episodes[i]})
+	}
+	m.episodes[i] = play.Outcome{}
+}
+
 func (m *meter) Reset(request protocol.Reset) (*protocol.Result, error) {
 	for i, reset := range request.Mask {
 		if reset {
-			m.episodes[i], m.idle[i] = play.Outcome{}, *request.Seeds[i] == play.IdleSeed
+			m.note(i)
+			m.idle[i] = *request.Seeds[i] == play.IdleSeed
 		}
 	}
 	return m.Batch.Reset(request)
@@ -37,8 +45,8 @@ func (m *meter) Step(actions []int) (*protocol.Result, error) {
 	}
 	m.steps += len(actions)
 	for i := range m.episodes {
-		if m.episodes[i].Add(result, i) && !m.idle[i] {
-			m.curve = append(m.curve, Point{m.steps, m.episodes[i]})
+		if m.episodes[i].Add(result, i) {
+			m.note(i)
 		}
 	}
 	m.progress()

@@ -1,0 +1,140 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/mashgym/mashgym/cluvo"
+	"github.com/mashgym/mashgym/gmcts"
+	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/macros"
+)
+
+const (
+	trialEpisodes = 48
+	// A policy that gets lost in this many of a trial's episodes learns a better way to search.
+	oftenLost      = 6
+	clearanceSteps = 150_000
+
+	rewardRounds = 32
+	rewardAgreed = 0.97
+	// rewardNoise is the share of random actions while the vote for reward practises.
+	rewardNoise = 0.5
+)
+
+// practise improves what the chosen sequence relies on, and ends with a trial of the policy.
+func (t *training) practise() (string, error) {
+	if slices.ContainsFunc(t.policy.Sequence, func(s gmcts.Subgoal) bool { return t.policy.Votes[s.Vote].ForReward }) {
+		if err := t.practiseReward(); err != nil {
+			return "", err
+		}
+	}
+	seeds := make([]uint64, trialEpisodes)
+	for i := range seeds {
+		seeds[i] = play.LearningSeed(t.random)
+	}
+	returns, lost, err := t.trial(t.policy, seeds)
+	t.returns = returns
+	habit := ""
+	if err == nil && lost >= oftenLost && !t.NoMacros {
+		err = t.practiseSearch(seeds)
+		if habit = fmt.Sprintf("; searches by walks of up to %d steps", t.policy.Habits.Stride); t.policy.Clearance != nil {
+			habit = "; searches by walking where it is clearest"
+		}
+	}
+	if len(t.returns) == 0 {
+		return "no steps left", err
+	}
+	return fmt.Sprintf("mean return %.2f over %d episodes%s", stat.Mean(t.returns, nil), len(t.returns), habit), err
+}
+
+// practiseReward plays the vote for reward with some noise, and learns from that until it holds still.
+func (t *training) practiseReward() error {
+	vote, actions := t.reward.Vote(), len(t.policy.Actions)
+	scores := make([]float32, actions)
+	choose := func(obs []byte, _ int) int {
+		if t.random.Float64() < rewardNoise {
+			return t.random.IntN(actions)
+		}
+		vote.Tally(obs, scores)
+		return cluvo.Best(scores)
+	}
+	for range rewardRounds {
+		trace, before := cluvo.NewTrace(t.sensor, actions), vote.Clone()
+		if err := trace.Record(t.batch, t.random, min(roundSteps, t.left()/4), func() cluvo.Chooser { return choose }); err != nil {
+			return err
+		}
+		if t.reward.Learn(trace); trace.Agreement(&vote, &before) >= rewardAgreed {
+			break
+		}
+	}
+	return nil
+}
+
+// practiseSearch tries other ways to search on the seeds of the first trial, and keeps the best.
+func (t *training) practiseSearch(seeds []uint64) (err error) {
+	open, far := *t.policy, *t.policy
+	far.Habits.Stride *= 3
+	if open.Habits.Sweep != macros.None {
+		open.Clearance, err = cluvo.LearnClearance(t.batch, t.sensor, open.Habits.Advance, t.random, min(clearanceSteps, t.left()/2))
+		if err != nil {
+			return err
+		}
+	}
+	for _, candidate := range []gmcts.Policy{open, far} {
+		returns, _, err := t.trial(&candidate, seeds)
+		if err != nil {
+			return err
+		}
+		if len(returns) == len(seeds) && stat.Mean(returns, nil) > stat.Mean(t.returns, nil) {
+			*t.policy, t.returns = candidate, returns
+		}
+	}
+	return nil
+}
+
+// trial plays an episode for each seed while steps are left. It gives the returns of those that
+// ended, and how many of them got lost on the way.
+func (t *training) trial(policy *gmcts.Policy, seeds []uint64) (returns []float64, lost int, err error) {
+	err = play.For(t.batch, t.left(), func() *play.Episode {
+		if len(seeds) == 0 {
+			return nil
+		}
+		episode, player, gotLost := &play.Episode{Seed: seeds[0]}, policy.Start(seeds[0]), false
+		seeds = seeds[1:]
+		episode.Player = play.Func(func(obs []byte, reward float32) int {
+			gotLost = gotLost || player.Lost()
+			return player.Act(obs, reward)
+		})
+		episode.Done = func(e play.Ending) {
+			if returns = append(returns, e.Return); gotLost {
+				lost++
+			}
+		}
+		return episode
+	})
+	return returns, lost, err
+}
+
+// failure names the stage at fault, unless the last trial clearly earned more than nothing.
+func (t *training) failure() error {
+	if len(t.returns) < 2 {
+		return errors.New("the practice stage failed: too few steps were left to try the policy, so allow more")
+	}
+	mean, deviation := stat.MeanStdDev(t.returns, nil)
+	if mean > 2*deviation/math.Sqrt(float64(len(t.returns))) {
+		return nil
+	}
+	stage, why := "tree", "no sequence of subgoals earns a clearly positive return"
+	switch {
+	case len(t.groups) == 0:
+		stage, why = "groups", "no features are correlated, and the vote for reward earns no clearly positive return"
+	case !t.trace.Paid():
+		stage, why = "votes", "approaching the groups never brought a reward"
+	}
+	return fmt.Errorf("nothing useful was learned: the %s stage failed: %s", stage, why)
+}
