@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/mashgym/mashgym/internal/browsertest"
 	"github.com/mashgym/mashgym/protocol"
 )
 
@@ -25,27 +25,6 @@ type tab struct {
 	t     *testing.T
 	ctx   context.Context
 	close func()
-}
-
-func startBrowser(t *testing.T) context.Context {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-			chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience))
-		ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-		ctx, stopBrowser := chromedp.NewContext(ctx)
-		t.Cleanup(func() { stopBrowser(); stopAllocator() })
-		check(t, chromedp.Do(ctx))
-		return ctx
-	}
-	if os.Getenv("CI") != "" {
-		t.Fatal("chromium is not on PATH")
-	}
-	t.Skip("chromium is not on PATH")
-	return nil
 }
 
 // openTab also fails the test on anything in the console, such as an exception or a blocked file.
@@ -63,7 +42,12 @@ func openTab(t *testing.T, browser context.Context, address string) *tab {
 		}
 	}()
 	p.close = func() { closeTab(); <-quiet }
-	t.Cleanup(p.close)
+	t.Cleanup(func() {
+		if t.Failed() && ctx.Err() == nil {
+			p.photograph("failure")
+		}
+		p.close()
+	})
 	p.do(chromedp.Navigate(address))
 	return p
 }
@@ -108,7 +92,7 @@ func (p *tab) photograph(name string) {
 }
 
 func TestInChromium(t *testing.T) {
-	browser := startBrowser(t)
+	browser := browsertest.Start(t)
 	for name, test := range map[string]func(*testing.T, *rig, *tab){"follow": follow, "control": control, "play": play} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, `a&b"</script>`)
@@ -167,11 +151,11 @@ func follow(t *testing.T, r *rig, p *tab) {
 	p.says("#title", "Gridworld-v0")
 	p.until(`$("#camera").checkVisibility() && !$("#top").checkVisibility() && !$("#features").checkVisibility() && !$("#groups button")`)
 	p.photograph("gridworld")
-	r.connect(protocol.Make{Env: "Letters-v0"})
+	r.connect(protocol.Make{Env: "Blind-v0"})
 	p.do(chromedp.Click("#batches button:nth-child(2)"))
 	p.says("#observation", "uint8 [182]")
 	p.until(`!$("#camera").checkVisibility()`)
-	p.photograph("letters")
+	p.photograph("no-picture")
 }
 
 func control(t *testing.T, r *rig, p *tab) {
@@ -218,7 +202,7 @@ func play(t *testing.T, _ *rig, p *tab) {
 	p.do(chromedp.SetUploadFiles("#play-level", []string{broken}), chromedp.Click("#play-start"))
 	p.says("#error", "line 2")
 	p.do(chromedp.SetUploadFiles("#play-level", []string{must(filepath.Abs("../examples/levels/maze.yaml"))}), chromedp.Click("#play-start"))
-	p.says("#options", "level=")
+	p.says("#options", "level (custom)")
 	p.says("#status", "playing")
 	p.photograph("level")
 }

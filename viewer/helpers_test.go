@@ -8,6 +8,7 @@ import (
 
 	"github.com/mashgym/mashgym/envs"
 	"github.com/mashgym/mashgym/envs/catalog"
+	"github.com/mashgym/mashgym/envs/letters"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 )
@@ -38,8 +39,18 @@ type rig struct {
 	token string
 }
 
+// blind is an environment that has no picture.
+func blind() envs.Spec {
+	return envs.Spec{ID: "Blind-v0", Open: func(options map[string]any, limits envs.Limits) (*envs.Family, error) {
+		family := must(letters.Spec().Open(options, limits))
+		sighted := family.New
+		family.New = func() envs.Env { return struct{ envs.Env }{sighted()} }
+		return family, nil
+	}}
+}
+
 func newRig(t testing.TB, token string) *rig {
-	specs := catalog.All(envs.Config{})
+	specs := append(catalog.All(envs.Config{}), blind())
 	hub := New(specs, server.DefaultLimits.Env())
 	// A client held for longer than the stall limit must outlive it.
 	s := must(server.Start(server.Config{

@@ -87,7 +87,7 @@ type featureInfo struct {
 func showsFeatures(f *envs.Family) bool { return f.Features != nil && f.Features.Len <= maxFeatures }
 
 func describeSubject(s *Subject, pace Pace) *subjectInfo {
-	info := &subjectInfo{s.Batch, s.Index, s.ID, describeOptions(s.Family.Options), s.Family.Actions, nil, pace}
+	info := &subjectInfo{s.Batch, s.Index, s.ID, describeOptions(s.Family.Options, s.defaults), s.Family.Actions, nil, pace}
 	if f := s.Family.Features; showsFeatures(s.Family) {
 		info.Features = &featureInfo{f.Heuristics, f.Width, f.Height, make([]int, f.Len), make([]int, f.Len), make([]int, f.Len)}
 		for i := range f.Len {
@@ -97,14 +97,14 @@ func describeSubject(s *Subject, pace Pace) *subjectInfo {
 	return info
 }
 
-// describeOptions leaves out those that are off, and the text of long ones such as a level.
-func describeOptions(options map[string]any) []string {
+// describeOptions gives the map and whatever differs from its default, but not the text of a level.
+func describeOptions(options, defaults map[string]any) []string {
 	described := []string{}
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		switch text := fmt.Sprint(options[name]); {
-		case options[name] == nil, options[name] == false, text == "":
-		case len(text) > 60:
-			described = append(described, name+"=…")
+		case options[name] == nil, name != "map" && text == fmt.Sprint(defaults[name]):
+		case len(text) > 60 || name == "level":
+			described = append(described, name+" (custom)")
 		default:
 			described = append(described, name+"="+text)
 		}

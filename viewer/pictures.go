@@ -23,11 +23,11 @@ const (
 
 // pictures is the part of a frame that is drawn from an environment's state.
 type pictures struct {
-	Camera      []byte   `json:"camera,omitzero"`
-	Top         []byte   `json:"top,omitzero"`
-	Trail       [][2]int `json:"trail,omitzero"`
-	Features    []byte   `json:"features,omitzero"`
-	Observation string   `json:"observation,omitzero"`
+	Camera      []byte      `json:"camera,omitzero"`
+	Top         []byte      `json:"top,omitzero"`
+	Trail       [][2]number `json:"trail,omitzero"`
+	Features    []byte      `json:"features,omitzero"`
+	Observation string      `json:"observation,omitzero"`
 }
 
 func draw(s *Subject, trail []scene.Vec) (p pictures, err error) {
@@ -70,9 +70,9 @@ func drawViews(drawer envs.Drawer, trail []scene.Vec) (p pictures, err error) {
 		own := camera.Rect.Size()
 		size = image.Pt(max(own.X*topSide/max(own.X, own.Y), 1), max(own.Y*topSide/max(own.X, own.Y), 1))
 		mapping := topview.Fit(spatial.World().Scene(), size)
-		p.Trail = each(trail, func(at scene.Vec) [2]int {
+		p.Trail = each(trail, func(at scene.Vec) [2]number {
 			at = mapping.Pixel(at)
-			return [2]int{int(math.Round(at[0])), int(math.Round(at[1]))}
+			return [2]number{number(math.Round(10*at[0]) / 10), number(math.Round(10*at[1]) / 10)}
 		})
 	}
 	if top, failure := drawer.Draw(envs.TopView, size); failure == nil && !bytes.Equal(top.Pix, camera.Pix) {

@@ -42,6 +42,13 @@ type Subject struct {
 	Family           *envs.Family
 	// Env is the seat's own. Look brings it up to date.
 	Env envs.Env
+
+	defaults map[string]any
+}
+
+func (s Subject) at(batch, index, of int) *Subject {
+	s.Batch, s.Index, s.Of = batch, index, of
+	return &s
 }
 
 // Moment is all there is to show beside the Subject's state.
@@ -85,7 +92,7 @@ func (h *Hub) open(id string, options map[string]any) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Subject{ID: id, Of: 1, Family: family, Env: family.New()}, nil
+	return &Subject{ID: id, Of: 1, Family: family, Env: family.New(), defaults: spec.Defaults}, nil
 }
 
 // Follow turns to one environment of a batch. The pace lasts for as long as the batch is the same.
@@ -108,7 +115,7 @@ func (s *Seat) Follow(id, index int) error {
 		s.subject, s.tap = subject, &tap{batch: b, changed: s.changed, eased: newSignal()}
 		b.attach(s.tap)
 	}
-	s.subject = &Subject{spec.Env, id, index, spec.NumEnvs, s.subject.Family, s.subject.Env}
+	s.subject = s.subject.at(id, index, spec.NumEnvs)
 	s.tap.point(index)
 	return nil
 }
@@ -170,10 +177,10 @@ func (s *Seat) Fork() error {
 	if moment == nil {
 		return err
 	}
-	subject := Subject{ID: s.subject.ID, Of: 1, Family: s.subject.Family, Env: s.subject.Env}
+	subject := s.subject.at(0, 0, 1)
 	s.subject = nil // so that the family stays open
 	s.Close()
-	s.subject, s.game = &subject, moment.Trace
+	s.subject, s.game = subject, moment.Trace
 	s.game.Episodes = nil
 	s.changed.raise()
 	return nil

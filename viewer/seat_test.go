@@ -106,7 +106,7 @@ func TestEveryEnvironmentMapAndLevelIsShown(t *testing.T) {
 		}
 		if _, spatial := seat.Subject().Env.(envs.Spatial); spatial {
 			top := must(png.Decode(bytes.NewReader(got.Top)))
-			if red, _, blue, _ := top.At(got.Trail[0][0], got.Trail[0][1]).RGBA(); red>>8 != 255 || blue>>8 != 46 {
+			if red, _, blue, _ := top.At(int(got.Trail[0][0]), int(got.Trail[0][1])).RGBA(); red>>8 != 255 || blue>>8 != 46 {
 				t.Errorf("%v: the trail does not end on the avatar", m)
 			}
 			if !bytes.Equal(got.Features, result.Obs.Part("features").Data) && !bytes.Equal(got.Features, result.Obs.Data) || got.Features == nil {

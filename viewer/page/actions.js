@@ -31,7 +31,7 @@ export class Actions {
   start(names, playing) {
     this.#releaseAll();
     this.rows = names.map((name, action) => {
-      const { key, sign } = ARROWS.find((arrow) => arrow.names.includes(name)) ?? { key: `${action}`, sign: `${action}` };
+      const { key, sign } = ARROWS.find((arrow) => arrow.names.includes(name)) ?? { key: `${action + 1}`, sign: action < 9 ? `${action + 1}` : "" };
       const [button, bar, score] = [element("button"), element("span", "bar"), element("span", "score")];
       button.append(element("kbd", "", sign), element("span", "", name), bar, score);
       button.toggleAttribute("disabled", !playing);
@@ -45,12 +45,16 @@ export class Actions {
   show({ action: last, scores = [], text }) {
     $("text").textContent = text;
     $("last-action").textContent = this.rows[last]?.name ?? "none";
-    const [low, high] = [Math.min(0, ...scores), Math.max(...scores)];
+    const [low, high] = [Math.min(0, ...scores), Math.max(0, ...scores)];
+    /** @param {number} length */
+    const share = (length) => `${(100 * length) / (high - low) || 0}%`;
     this.rows.forEach(({ button, bar, score }, action) => {
       const value = scores[action];
       button.classList.toggle("last", action === last);
-      button.classList.toggle("best", value === high);
-      bar.style.width = `${(100 * ((value ?? low) - low)) / (high - low) || 0}%`;
+      button.classList.toggle("best", value === Math.max(...scores));
+      bar.classList.toggle("negative", value < 0);
+      bar.style.marginLeft = share(Math.min(value ?? 0, 0) - low);
+      bar.style.width = share(Math.abs(value ?? 0));
       score.textContent = value === undefined ? "" : figure(value);
     });
   }
