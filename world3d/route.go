@@ -1,8 +1,10 @@
 package world3d
 
 import (
+	"iter"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/mashgym/mashgym/world3d/scene"
 )
@@ -27,7 +29,8 @@ func (w *World) chart(goals, barred uint64) {
 		return
 	}
 	r.goals, r.barred = goals, barred
-	r.next, r.queue = append(r.next[:0], make([]int32, len(plan.solid))...), r.queue[:0]
+	r.next, r.queue = slices.Grow(r.next[:0], len(plan.solid))[:len(plan.solid)], r.queue[:0]
+	clear(r.next)
 	for i := range members(goals) {
 		cell := int32(plan.index(w.Targets[i].Pos))
 		r.next[cell], r.queue = cell, append(r.queue, cell)
@@ -121,7 +124,7 @@ func turnsBetween(from, to Vec) (turns int) {
 }
 
 // members yields the index of each bit of a set.
-func members(set uint64) func(yield func(int) bool) {
+func members(set uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for ; set != 0 && yield(bits.TrailingZeros64(set)); set &= set - 1 {
 		}
