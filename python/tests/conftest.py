@@ -1,7 +1,10 @@
+import os
+import subprocess
 from contextlib import ExitStack, closing
 
 import gymnasium
 import pytest
+from support import REPOSITORY
 
 from mashgym.private import PrivateServer
 
@@ -36,3 +39,12 @@ def make_vec(own):
         return own(gymnasium.make_vec(f"mashgym/{name}", num_envs, **options))
 
     return make_vec
+
+
+@pytest.fixture(scope="session")
+def programs(tmp_path_factory):
+    """A folder with the repository's other Go programs."""
+    folder = tmp_path_factory.mktemp("programs")
+    command = ["go", "build", "-ldflags=-s -w", "-o", folder, "./cmd/agent", "./examples/go-server"]
+    subprocess.run(command, cwd=REPOSITORY, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
+    return folder

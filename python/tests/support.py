@@ -3,9 +3,11 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
+REPOSITORY = Path(__file__).parents[2]
 SMALL = {"observation": "rgb", "width": 32, "height": 24}
 EVERYTHING = SMALL | {"observation": ["rgb", "depth", "segmentation", "features"], "features": 100}
 

@@ -2,15 +2,13 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from support import REPOSITORY
 
 import mashgym
-
-REPOSITORY = Path(__file__).parents[2]
 
 
 def test_the_raw_client_wins(url):
@@ -20,9 +18,8 @@ def test_the_raw_client_wins(url):
     assert out.count("success") == 5
 
 
-def test_another_servers_environments_register(make, tmp_path):
-    subprocess.run(["go", "build", "-o", tmp_path, "./examples/go-server"], cwd=REPOSITORY, check=True)
-    command = [tmp_path / "go-server", "-listen=127.0.0.1:0"]
+def test_another_servers_environments_register(make, programs):
+    command = [programs / "go-server", "-listen=127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             mashgym.register_envs(server.stdout.readline().split()[-1])

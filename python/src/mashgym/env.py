@@ -6,7 +6,9 @@ from typing import Any, SupportsIndex
 import gymnasium
 
 from mashgym.batch import RENDER_FPS, Batch, HasBatch, check_reset_options
-from mashgym.wire import Info, Observation, row
+from mashgym.wire import Info, Observation, row, to_arrays
+
+TRUE = bytearray([1])
 
 
 class Env(HasBatch, gymnasium.Env[Observation, Any]):
@@ -41,8 +43,13 @@ class Env(HasBatch, gymnasium.Env[Observation, Any]):
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         obs, result = self._batch.advance({"op": "step", "actions": (operator.index(action),)})
-        info = {key: tensor.only() for key, tensor in result.info.items()}
-        return row(obs, 0), result.reward.only(), result.terminated.only(), result.truncated.only(), info
+        return (
+            row(obs, 0),
+            result.reward.array().item(),
+            result.terminated.data == TRUE,
+            result.truncated.data == TRUE,
+            row(to_arrays(result.info), 0),
+        )
 
     def render(self) -> Any:
         return self._batch.render(0) if self.render_mode else None

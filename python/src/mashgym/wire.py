@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 Observation = Any  # an array, an integer for a discrete space, or a dict of these
 Info = dict[str, Any]
 
-TRUE = bytearray([1])
-
 
 class Tensor(msgspec.Struct, gc=False):
     dtype: str
@@ -21,12 +19,6 @@ class Tensor(msgspec.Struct, gc=False):
 
     def array(self) -> NDArray[Any]:
         return np.ndarray(self.shape, self.dtype, self.data)
-
-    def only(self) -> Any:
-        """Gives the one row of a batch of one, as `row` would."""
-        if len(self.shape) > 1:
-            return self.array()[0]
-        return self.data == TRUE if self.dtype == "bool" else self.array().item()
 
 
 ObsT = TypeVar("ObsT", Tensor, dict[str, Tensor])
