@@ -34,7 +34,7 @@ func TestGoldenStates(t *testing.T) {
 					}
 				}
 				if reward := w.Step(policy()); reward != 0 || step%20 == 0 {
-					fmt.Fprint(hash, reward, w.AppendState(nil))
+					fmt.Fprintf(hash, "%v %v", reward, w.AppendState(nil))
 				}
 			}
 			fmt.Fprintf(&lines, " %016x", hash.Sum64())

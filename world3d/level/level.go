@@ -67,7 +67,7 @@ func (r *reader) level(file []byte, base *world3d.Task) *Level {
 	if len(r.mistakes) > 0 {
 		return nil
 	}
-	if version := find(root, "version"); r.integer(version, formatVersion, 1, 1<<30) != formatVersion {
+	if version := find(root, "version"); r.count(version, formatVersion, 1<<30) != formatVersion {
 		r.fail(version.line, "the level has version %s, and this release reads version %d", version.text(), formatVersion)
 		return nil
 	}
@@ -75,7 +75,7 @@ func (r *reader) level(file []byte, base *world3d.Task) *Level {
 	place := r.place(top)
 	start := r.start(top["start"], place)
 	props := r.props(top["props"], place)
-	level := &Level{Text: r.text, MaxSteps: r.integer(top["max_steps"], world3d.DefaultMaxSteps, 1, 1e9)}
+	level := &Level{Text: r.text, MaxSteps: r.count(top["max_steps"], world3d.DefaultMaxSteps, 1e9)}
 
 	if len(props) > 0 {
 		level.Task = r.rules(top["rules"], props)

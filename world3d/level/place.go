@@ -46,14 +46,14 @@ func (r *reader) place(top map[string]value) *place {
 // zone is where the avatar or a prop may be placed. The zero zone is anywhere.
 type zone struct {
 	line int
-	word string // one of zoneWords, or ""
+	word string // such as "north", or ""
 	// marks are the characters of a text plan that make the zone, and cells is their floor.
 	marks string
 	cells *world3d.Zone
 }
 
 var (
-	zoneWords = []string{"anywhere", "north", "east", "south", "west", "goal", "decoy"}
+	zoneWords = []string{"anywhere", "north", "east", "south", "west"}
 	sides     = map[string]world3d.Vec{"north": {0, -1}, "east": {1, 0}, "south": {0, 1}, "west": {-1, 0}}
 )
 
@@ -62,9 +62,9 @@ func (r *reader) zone(v value, p *place) *zone {
 	if !v.given() || p.builtin == nil && p.sheet == nil {
 		return z
 	}
-	words := zoneWords[:5]
+	words := zoneWords
 	if p.builtin != nil && p.builtin.Guided {
-		words = zoneWords
+		words = slices.Concat(words, []string{"goal", "decoy"})
 	}
 	if p.builtin != nil || indexOf(v.text(), words) >= 0 {
 		z.word = words[r.choice(v, 0, words)]
@@ -95,6 +95,11 @@ func (z *zone) area(p *world3d.Plan) world3d.Area {
 	return world3d.Area{Zone: z.cells, Side: sides[z.word]}
 }
 
+var (
+	headingNames = []string{"any", "east", "north", "west", "south"}
+	headings     = []scene.Heading{world3d.AnyHeading, 0, 90, 180, 270}
+)
+
 // start is where the avatar begins, and which way it faces.
 type start struct {
 	*zone
@@ -113,7 +118,7 @@ func (r *reader) start(v value, p *place) *start {
 	if !s.hasZone && p.sheet != nil && p.sheet.walls['s'] == nil && slices.Contains(p.sheet.marks, 's') {
 		s.marks, s.hasZone = "s", true
 	}
-	s.facing = []scene.Heading{world3d.AnyHeading, 0, 90, 180, 270}[r.choice(facing, 0, []string{"any", "east", "north", "west", "south"})]
+	s.facing = headings[r.choice(facing, 0, headingNames)]
 	return s
 }
 

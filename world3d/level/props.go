@@ -40,7 +40,7 @@ func (r *reader) props(v value, place *place) (props []*prop) {
 		p := &prop{
 			name: entry.name, fields: f,
 			kind:      r.choice(f["type"], max(indexOf(entry.name, propTypes), flag), propTypes),
-			count:     r.integer(f["count"], 1, 1, world3d.MaxTargets),
+			count:     r.count(f["count"], 1, world3d.MaxTargets),
 			inks:      r.choices(f["colour"], max(indexOf(entry.name, scene.InkNames), int(scene.Red)), scene.InkNames),
 			patterns:  r.choices(f["pattern"], int(art.RightStripes), art.PatternNames),
 			objects:   r.choices(f["object"], int(art.Trophy), art.ObjectNames),

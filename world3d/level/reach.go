@@ -10,18 +10,15 @@ import (
 // flood marks the open cells that can be walked to from one, passing none already marked.
 // It returns them.
 func (s *sheet) flood(from int, seen []bool) (cells []int) {
-	visit := func(i int) {
-		if !seen[i] && s.walls[s.marks[i]] == nil {
-			seen[i], cells = true, append(cells, i)
+	for pending := []int{from}; len(pending) > 0; pending = pending[1:] {
+		i := pending[0]
+		if seen[i] || s.walls[s.marks[i]] != nil {
+			continue
 		}
-	}
-	visit(from)
-	for head := 0; head < len(cells); head++ {
-		col, row := cells[head]%s.cols, cells[head]/s.cols
-		visit(row*s.cols + max(col-1, 0))
-		visit(row*s.cols + min(col+1, s.cols-1))
-		visit(max(row-1, 0)*s.cols + col)
-		visit(min(row+1, s.rows-1)*s.cols + col)
+		seen[i], cells = true, append(cells, i)
+		col, row := i%s.cols, i/s.cols
+		pending = append(pending, row*s.cols+max(col-1, 0), row*s.cols+min(col+1, s.cols-1),
+			max(row-1, 0)*s.cols+col, min(row+1, s.rows-1)*s.cols+col)
 	}
 	return cells
 }

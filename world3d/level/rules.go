@@ -21,7 +21,7 @@ func (r *reader) rules(v value, props []*prop) *world3d.Task {
 	f := r.fields(v, "order", "too_early", "collect", "wall", "step", "patience")
 	rules := &rules{
 		order:    r.order(f["order"], props),
-		collect:  r.integer(f["collect"], 0, 1, 1e6),
+		collect:  r.count(f["collect"], 0, 1e6),
 		tooEarly: r.event(f["too_early"], world3d.Effect{Reward: -5}),
 	}
 	for _, p := range props {
@@ -40,7 +40,7 @@ func (r *reader) rules(v value, props []*prop) *world3d.Task {
 	task := &world3d.Task{
 		ID: "level", Setup: rules.setup, Touch: rules.touch,
 		Wall:     new(r.event(f["wall"], world3d.Effect{Reward: world3d.WallReward})),
-		Patience: r.integer(f["patience"], 0, 1, 1e9),
+		Patience: r.count(f["patience"], 0, 1e9),
 	}
 	if step := r.number(f["step"], 0, -maxReward, maxReward); step != 0 {
 		task.Tick = func(*world3d.World, world3d.Action) world3d.Effect { return world3d.Effect{Reward: float32(step)} }

@@ -185,15 +185,16 @@ func (r *reader) number(v value, fallback, low, high float64) float64 {
 	return fallback
 }
 
-func (r *reader) integer(v value, fallback, low, high int) int {
+// count reads a whole number from 1 up.
+func (r *reader) count(v value, fallback, high int) int {
 	if !v.given() {
 		return fallback
 	}
 	x, err := strconv.ParseFloat(strings.TrimSpace(v.text()), 64)
 	// 1.000 is a thousand to some readers and one to others.
-	if err == nil && x >= float64(low) && x <= float64(high) && x == float64(int(x)) && !strings.HasSuffix(v.text(), ".000") {
+	if err == nil && x >= 1 && x <= float64(high) && x == float64(int(x)) && !strings.HasSuffix(v.text(), ".000") {
 		return int(x)
 	}
-	r.fail(v.line, "%s must be a whole number from %d to %d, in plain digits, not %s", v.name, low, high, v.describe())
+	r.fail(v.line, "%s must be a whole number from 1 to %d, in plain digits, not %s", v.name, high, v.describe())
 	return fallback
 }
