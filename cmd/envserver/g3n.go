@@ -14,6 +14,7 @@ func init() { runtime.LockOSThread() }
 
 var (
 	g3nRenderer = g3nrender.Renderer
+	openWindow  = g3nrender.OpenWindow
 	showWindow  = desktop.Follow
 	playWindow  = desktop.Play
 )

@@ -19,9 +19,9 @@ func g3nRenderer() (envs.Renderer, error) {
 	return envs.Renderer{}, needsG3n("--renderer g3n", "use --renderer cpu")
 }
 
-func showWindow(context.Context, *viewer.Hub) error {
-	return needsG3n("--window", "open the server's address in a browser")
-}
+func openWindow() error { return needsG3n("--window", "open the server's address in a browser") }
+
+func showWindow(context.Context, *viewer.Hub) error { return openWindow() }
 
 func playWindow(context.Context, *viewer.Seat) error {
 	return needsG3n("play", "run envserver and play at its address in a browser")

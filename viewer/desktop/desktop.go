@@ -36,7 +36,7 @@ func Follow(ctx context.Context, hub *viewer.Hub) error {
 	seat := hub.Sit()
 	defer seat.Close()
 	var p photographer
-	return g3nrender.Show(ctx, "mashgym", func(keys g3nrender.Keys) (g3nrender.Shot, error) {
+	return g3nrender.Show(ctx, func(keys g3nrender.Keys) (g3nrender.Shot, error) {
 		seat.FollowNewest()
 		for _, key := range keys.Pressed {
 			control(seat, key)
@@ -73,7 +73,7 @@ func Play(ctx context.Context, seat *viewer.Seat) error {
 	}
 	var p photographer
 	held := 0 // frames
-	return g3nrender.Show(ctx, "mashgym", func(keys g3nrender.Keys) (g3nrender.Shot, error) {
+	return g3nrender.Show(ctx, func(keys g3nrender.Keys) (g3nrender.Shot, error) {
 		if slices.Contains(keys.Pressed, window.KeyR) {
 			seat.Restart()
 		}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/g3n/engine/camera"
@@ -61,11 +62,20 @@ type display struct {
 	keys Keys
 }
 
-// Show opens a window and draws what next returns, until it is closed or the context ends.
+// OpenWindow opens the program's one window ahead of Show, so that a failure can come before other work.
+// Call it from the main thread.
+func OpenWindow() error {
+	_, err := sharedDisplay()
+	return err
+}
+
+var sharedDisplay = sync.OnceValues(openDisplay)
+
+// Show draws what next returns in the window, until it is closed or the context ends.
 // Tab changes between the avatar's eyes and an orbit camera, and Escape closes the window.
 // A program may call it once, from its main thread.
-func Show(ctx context.Context, title string, next func(Keys) (Shot, error)) error {
-	d, err := openDisplay(title)
+func Show(ctx context.Context, next func(Keys) (Shot, error)) error {
+	d, err := sharedDisplay()
 	if err != nil {
 		return err
 	}
@@ -104,8 +114,8 @@ func (d *display) stamp(shot *Shot) stamp {
 	return stamp{shot.Camera, shot.Caption, d.orbiter.Position(), d.orbiting, time.Now().Unix()}
 }
 
-func openDisplay(title string) (*display, error) {
-	if err := openWindow(title); err != nil {
+func openDisplay() (*display, error) {
+	if err := initWindow(); err != nil {
 		return nil, err
 	}
 	d := &display{GlfwWindow: window.Get().(*window.GlfwWindow), eye: newCamera(), orbiter: newCamera(), overlay: core.NewNode()}
@@ -136,7 +146,7 @@ func (d *display) label(size float64) *gui.Label {
 	return label
 }
 
-func openWindow(title string) (err error) {
+func initWindow() (err error) {
 	// With no display GLFW logs the cause and carries on, and its next call panics.
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
@@ -145,7 +155,7 @@ func openWindow(title string) (err error) {
 			err = errors.New("no display to open a window on: set DISPLAY (over SSH, use ssh -X), or use the viewer in a browser")
 		}
 	}()
-	if err := window.Init(960, 720, title); err != nil {
+	if err := window.Init(960, 720, "mashgym"); err != nil {
 		return fmt.Errorf("the display offers no OpenGL 3.3 (%w): install your GPU's driver, or Mesa's (apt install libglx-mesa0 libgl1-mesa-dri)", err)
 	}
 	return nil
@@ -211,7 +221,7 @@ func (d *display) frame(low, high scene.Vec) {
 	}
 	d.plan = [2]scene.Vec{low, high}
 	centre := math32.Vector3{X: float32(low[0]+high[0]) / 2, Z: float32(low[1]+high[1]) / 2}
-	d.orbiter.SetPositionVec(from.Sub(&to).SetLength(float32(1.1*high.Sub(low).Len() + scene.RoomHeight)).Add(&centre))
+	d.orbiter.SetPositionVec(from.Sub(&to).SetLength(float32(high.Sub(low).Len() + scene.RoomHeight)).Add(&centre))
 	d.orbiter.LookAt(&centre, &math32.Vector3{Y: 1})
 	d.orbit.SetTarget(centre)
 }
