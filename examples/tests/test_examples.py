@@ -28,10 +28,14 @@ def test_node_plays_as_python_does(tmp_path):
     assert node.count("success") == 5
 
 
-def test_ppo_trains_and_logs_episodes(tmp_path):
+def test_ppo_trains_and_is_plotted(tmp_path):
     out = run(sys.executable, EXAMPLES / "ppo/train.py", "--steps=36000", "--episodes=4", cwd=tmp_path)
     assert json.loads(out)["env_steps"] >= 36000
     assert "rollout/success_rate" in (tmp_path / "ppo-run/progress.csv").read_text()
+
+    run("go", "build", "-o", tmp_path, "./cmd/agent", cwd=EXAMPLES.parent)
+    run(sys.executable, EXAMPLES / "ppo/plot.py", "--agent=./agent", cwd=tmp_path)
+    assert (tmp_path / "ppo-run/curves.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_ray_learns_to_reach_the_flag(tmp_path):
