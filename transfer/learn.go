@@ -21,6 +21,9 @@ type Config struct {
 	// Gamma is the discount, Alpha the step size and Lambda the decay of the traces.
 	Gamma, Alpha, Lambda float64
 	Exploration          Exploration
+	// Average returns the mean of the recent values rather than the last. Where different states look alike,
+	// values never settle, and the last may lead round a loop that further learning would have broken.
+	Average bool
 	// Episodes counts learning episodes. A schedule's evaluation episodes come on top.
 	Episodes int
 	// Steps, if positive, starts no episode once this many steps have been played.
@@ -35,11 +38,12 @@ func DefaultConfig() Config {
 }
 
 // ConfigFor suits the rule to an observation. Beyond tables, episodes are long and states look alike,
-// so it takes a far horizon, Sarsa(λ), which is the steadier there, and a budget in steps.
+// so it takes Sarsa(λ), averaged values, a further horizon and a budget in steps.
 func ConfigFor(space protocol.Space) Config {
 	config := DefaultConfig()
 	if space.Type != protocol.Discrete {
-		config.Sarsa, config.Lambda, config.Gamma, config.Steps = true, 0.9, 0.998, 300_000
+		config.Sarsa, config.Average = true, true
+		config.Lambda, config.Gamma, config.Steps = 0.9, 0.995, 300_000
 	}
 	return config
 }
@@ -92,6 +96,7 @@ type run struct {
 	random  *rand.Rand
 	history []Episode
 	spare   []*student
+	recent  runningMean
 	// The learning episodes begun, and the steps played.
 	begun, steps int
 	diverged     bool
@@ -128,6 +133,10 @@ func (l Learner) Learn(batch protocol.Batch) (Policy, []Episode, error) {
 	if r.begun == 0 {
 		return Policy{}, nil, fmt.Errorf("all %d steps went on the schedule's evaluation episodes: allow more", l.Steps)
 	}
+	if l.Average {
+		r.recent.add(values.Weights, r.steps)
+		values.Weights = r.recent.weights
+	}
 	if r.policy.Mix = l.Schedule.Best(); r.policy.Mix.Patience == 0 {
 		r.policy.Overruled = nil
 	}
@@ -163,6 +172,9 @@ func (r *run) finish(s *student) {
 	r.history[s.index] = s.record
 	r.Schedule.Record(s.plan, s.record.Gain)
 	r.spare = append(r.spare, s)
+	if r.Average && r.steps >= r.recent.step+sampleSteps {
+		r.recent.add(r.policy.Values.Weights, r.steps)
+	}
 	if r.OnEpisode != nil {
 		r.OnEpisode(s.record)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -137,6 +138,17 @@ func TestQLearningFindsTheOptimalValuesFromABatch(t *testing.T) {
 		if want := []float64{0.125, 0.25, 0.125, 0.5, 0.25, 1, 0, 0}; !near(policy.Values.Weights, want) || len(history) != 1000 {
 			t.Errorf("lambda %v: %d episodes gave %v; want %v", lambda, len(history), policy.Values.Weights, want)
 		}
+	}
+}
+
+// With alpha at 1, the value of an episode's one step is whatever the last episode paid.
+func TestAveragedValuesAreSteadierThanTheLast(t *testing.T) {
+	env, random := newCorridor(1, 1, 10, 0, 1), rand.New(rand.NewPCG(1, 1))
+	l := env.learner(100_000, transfer.Fixed{Rate: 1}, right)
+	l.Alpha, l.Average = 1, true
+	l.OnEpisode = func(transfer.Episode) { env.prize = float32(2 * random.IntN(2)) }
+	if policy, _ := learn(t, l, env); math.Abs(policy.Values.Row(0)[right]-1) > 0.4 {
+		t.Errorf("prizes of 0 and 2 gave %v", policy.Values.Row(0))
 	}
 }
 

@@ -78,6 +78,28 @@ func (v *Values) one(features []int32, action int) (value float64) {
 	return value
 }
 
+// runningMean averages samples of the weights. One taken at a share s of the run counts about s^4,
+// so two thirds of the mean come from the last fifth of the run.
+type runningMean struct {
+	weights []float64
+	samples float64
+	step    int // of the last sample
+}
+
+// sampleSteps spaces the samples, each of which reads every weight.
+const sampleSteps = 1000
+
+func (m *runningMean) add(weights []float64, step int) {
+	if m.weights == nil {
+		m.weights = make([]float64, len(weights))
+	}
+	m.samples, m.step = m.samples+1, step
+	share := 5 / (m.samples + 4)
+	for i, weight := range weights {
+		m.weights[i] += share * (weight - m.weights[i])
+	}
+}
+
 // traces are replacing eligibility traces: how much of the present error each weight answers for.
 type traces struct {
 	level []float32 // for each weight

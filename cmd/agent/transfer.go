@@ -35,7 +35,7 @@ type learningFlags struct {
 	Steps       *int     `placeholder:"N" help:"Start no episode after this many steps (by default 300000, but no limit for a discrete observation)."`
 	NumEnvs     int      `default:"8" placeholder:"N" help:"Episodes played at once (${default})."`
 	Rule        *string  `placeholder:"NAME" enum:"q,sarsa" help:"Update rule: q or sarsa (q for a discrete observation, else sarsa)."`
-	Gamma       *float64 `placeholder:"X" help:"Discount (0.99 for a discrete observation, else 0.998)."`
+	Gamma       *float64 `placeholder:"X" help:"Discount (0.99 for a discrete observation, else 0.995)."`
 	Alpha       *float64 `placeholder:"X" help:"Step size (0.1)."`
 	Lambda      *float64 `placeholder:"X" help:"Decay of the eligibility traces (0 for a discrete observation, else 0.9)."`
 	Epsilon     *float64 `placeholder:"X" help:"Share of random actions (0.05)."`
