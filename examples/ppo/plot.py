@@ -52,7 +52,7 @@ def main() -> None:
         )
         panel.set(title=title, xlabel="Environment steps", xscale="log")
         panel.grid(alpha=0.3)
-    panels[0].legend()
+    panels[1].legend(loc="lower right")
     figure.savefig(args.out, dpi=90)
 
 

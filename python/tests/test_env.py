@@ -37,6 +37,18 @@ def test_shared_memory_and_tcp_give_the_same(make, url):
     assert_same(*([env.reset(seed=3), play(env, 20)] for env in envs))
 
 
+def test_a_private_server_that_inherits_nothing_as_on_windows(make, monkeypatch):
+    usual = make(**EVERYTHING)
+    monkeypatch.setattr(mashgym.private, "INHERITS", False)
+    assert_same(*([env.reset(seed=3), play(env, 5)] for env in (make(**EVERYTHING), usual)))
+
+
+def test_a_seed_of_any_size(make):
+    env = make(**SMALL)
+    starts = [env.reset(seed=seed)[0].tobytes() for seed in (0, 2**64 - 1, 2**64, 2**127, 2**127)]
+    assert len(set(starts)) == 4
+
+
 def test_the_teacher_wins_and_the_types_are_pythons(make):
     env = make(teacher=True)
     _, info = env.reset(seed=1)

@@ -28,6 +28,13 @@ def read_level(level: Level) -> str | bytes:
     return Path(level).expanduser().read_bytes()
 
 
+def fit_seed(seed: int | None) -> int | None:
+    """Gymnasium takes a seed of any size, and its own have 128 bits. The protocol takes 64."""
+    if seed is None or seed < 2**64:
+        return seed
+    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
+
+
 class Batch:
     """Its arguments, but for `num_envs` and `autoreset`, are those of `mashgym.Env`.
 
@@ -119,6 +126,8 @@ class Batch:
         if self.client.lost:
             self.close()
             self._open()
+        if seeds is not None:
+            seeds = [fit_seed(seed) for seed in seeds]
         obs, result = self.advance({"op": "reset", "seeds": seeds, "poses": poses, "mask": mask})
         return obs, to_arrays(result.info)
 

@@ -1,7 +1,6 @@
 """A server that belongs to one environment, and dies with this process."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -15,23 +14,17 @@ from mashgym.errors import ServerError
 
 # Windows cannot hand a child a socket or memory in this way, so there the client uses loopback TCP.
 INHERITS = sys.platform != "win32"
+OWN_SERVER = str(
+    Path(__file__).with_name("bin") / ("envserver.exe" if sys.platform == "win32" else "envserver")
+)
 GREETING = "listening on "
-EXIT_SECONDS = 1.0
-
-
-def executable() -> str:
-    """Finds the server: $MASHGYM_SERVER, or else this package's own, or else one on the path."""
-    if chosen := os.environ.get("MASHGYM_SERVER"):
-        return chosen
-    own = Path(__file__).with_name("bin") / ("envserver.exe" if sys.platform == "win32" else "envserver")
-    if found := str(own) if own.exists() else shutil.which("envserver"):
-        return found
-    raise ServerError("this copy of mashgym has no server: install it with pip, or set MASHGYM_SERVER")
+DYING_SECONDS = 1  # from closing its socket to having a status
+EXIT_SECONDS = 10  # to finish its recordings
 
 
 def main() -> None:
     """The `envserver` command of an installed package."""
-    command = [executable(), *sys.argv[1:]]
+    command = [OWN_SERVER, *sys.argv[1:]]
     if sys.platform == "win32":
         sys.exit(subprocess.call(command))
     os.execvp(command[0], command)
@@ -49,7 +42,8 @@ class PrivateServer:
     def __init__(self, args: Sequence[str] = (), one_core: bool = False) -> None:
         self.socket: socket.socket | None = None
         self.memory: IO[bytes] | None = None
-        command = [executable(), "--listen=127.0.0.1:0", "--exit-with-stdin", "--log-level=warn"]
+        program = os.environ.get("MASHGYM_SERVER") or OWN_SERVER
+        command = [program, "--listen=127.0.0.1:0", "--exit-with-stdin", "--log-level=warn"]
 
         with ExitStack() as ours, ExitStack() as theirs:
             self._log = ours.enter_context(tempfile.TemporaryFile())
@@ -79,22 +73,22 @@ class PrivateServer:
                     **spawn,
                 )
             except OSError as error:
-                raise ServerError(f"cannot start the server {command[0]}: {error}") from error
+                raise ServerError(f"cannot start the server {program}: {error}") from error
             assert self.process.stdin and self.process.stdout
             ours.callback(self._reap)
             ours.enter_context(self.process.stdin)
             line = ours.enter_context(self.process.stdout).readline().decode(errors="replace")
             if not line.startswith(GREETING):
-                raise ServerError(f"the server {command[0]} did not start: {line}{self.fate()}")
+                raise ServerError(f"the server {program} did not start: {line}{self.fate()}")
             self.url = line.removeprefix(GREETING).strip()
             self._resources = ours.pop_all()
 
     def fate(self) -> str:
-        """Says how a server that stopped answering ended, with the last that it wrote."""
+        """Says how a server that stopped answering ended, with what it logged."""
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(EXIT_SECONDS)
+            self.process.wait(DYING_SECONDS)
         self._log.seek(0)
-        log = self._log.read().decode(errors="replace")[-2000:].strip()
+        log = self._log.read(2000).decode(errors="replace").strip()
         if (status := self.process.returncode) is None:
             return f"it is still running. {log}".strip()
         ending = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
