@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"net"
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/vmihailenco/msgpack/v5"
 )
 
 // Client is a connection to a server, and the Batch that its last Make made.
@@ -171,7 +171,7 @@ func (c *Client) call(request fields, reply any) error {
 	if err := refusal(message.Bytes()); err != nil {
 		return err
 	}
-	return c.malformed(msgpack.Unmarshal(message.Bytes(), reply))
+	return c.malformed(Unmarshal(message.Bytes(), reply))
 }
 
 func (c *Client) result(stepped bool) (*Result, error) {
@@ -217,8 +217,8 @@ func refusal(message []byte) error {
 		return nil
 	}
 	var failure Error
-	if err := r.dec.Decode(&failure); err != nil {
-		return err
+	if Unmarshal(message[r.offset():], &failure) != nil {
+		return errors.New("the server sent a malformed error")
 	}
 	return &failure
 }

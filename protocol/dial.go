@@ -81,6 +81,9 @@ func (d *dialer) resolve(address string) (string, error) {
 	if !strings.Contains(address, "://") {
 		address = "ws://" + address
 	}
+	if rest, ok := strings.CutPrefix(address, "http"); ok { // the viewer's address
+		address = "ws" + rest
+	}
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || u.Scheme != "ws" && u.Scheme != "wss" {
 		return "", fmt.Errorf("%q is not a server's URL, such as ws://127.0.0.1:11200%s", withoutToken(address), Path)

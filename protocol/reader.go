@@ -213,6 +213,17 @@ func (r *reader) skip() {
 	}
 }
 
+// Unmarshal is msgpack.Unmarshal for a message from elsewhere. It first checks every
+// length, since msgpack allocates whatever a list claims to need.
+func Unmarshal(message []byte, value any) error {
+	var r reader
+	r.reset(message)
+	if r.skip(); r.err != nil {
+		return r.err
+	}
+	return msgpack.Unmarshal(message, value)
+}
+
 // find starts over, and stops at the value of one of the message's own keys.
 func (r *reader) find(key string) bool {
 	r.reset(r.message)

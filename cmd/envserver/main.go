@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -26,13 +27,26 @@ Examples:
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Serve    serveCmd    `cmd:"" default:"withargs" help:"Serve the environments. This is the default; see \"envserver serve --help\" for its flags."`
+	Serve    serveCmd    `cmd:"" default:"withargs" help:"Serve the environments. This is the default."`
 	List     listCmd     `cmd:"" help:"Show the environments, with their maps and options."`
 	Replay   replayCmd   `cmd:"" help:"Verify a recording, and export an episode as a GIF or PNG frames."`
 	Check    checkCmd    `cmd:"" help:"Test any server against the protocol."`
 	Play     playCmd     `cmd:"" help:"Play a task with the arrow keys."`
 	Level    levelCmd    `cmd:"" help:"Check a level file and draw a preview."`
 	Teachers teachersCmd `cmd:"" help:"Score a random policy and the teacher on every task and map."`
+}
+
+// help follows the list of commands with the flags of serve, which is what most readers came for.
+func help(options kong.HelpOptions, command *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, command); err != nil || command.Selected() != nil {
+		return err
+	}
+	serve, err := kong.Trace(command.Kong, []string{"serve"})
+	if err != nil {
+		return err
+	}
+	fmt.Println()
+	return kong.DefaultHelpPrinter(options, serve)
 }
 
 func main() {
@@ -44,6 +58,7 @@ func main() {
 		kong.Name("envserver"),
 		kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Help(help),
 		kong.Vars{"version": "envserver " + version.String()},
 		limitDefaults(),
 		kong.BindTo(ctx, (*context.Context)(nil)),

@@ -41,6 +41,11 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Window {
+		if err := openWindow(); err != nil {
+			return err
+		}
+	}
 	hub := viewer.New(config.Envs, config.Limits.Env())
 	config.Watchers, config.Page = append(config.Watchers, hub), hub
 	s, err := server.Start(config)

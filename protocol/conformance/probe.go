@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -60,7 +61,7 @@ func (p *probe) receive() (reply message) {
 	kind, data, err := p.socket.ReadMessage()
 	must(err)
 	need(kind == websocket.BinaryMessage, "a reply is a text message")
-	err = msgpack.Unmarshal(data, &reply)
+	err = protocol.Unmarshal(data, &reply)
 	need(err == nil && reply != nil, "a reply is not a msgpack map with string keys: %v", err)
 	return reply
 }
@@ -79,7 +80,7 @@ func (p *probe) ok(request message) message {
 // refused expects a failure whose message has each of the words.
 func (p *probe) refused(request any, words ...string) {
 	reply := p.ask(request)
-	need(reply["error"] != nil, "this was accepted: %.200v", request)
+	need(reply["error"] != nil, "this was accepted: %.200q", fmt.Sprint(request))
 	failure := as[protocol.Error](reply, "error")
 	need(failure.Code != "" && failure.Message != "", "an error lacks its code or message: %v", reply)
 	for _, word := range words {
