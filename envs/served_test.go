@@ -35,6 +35,9 @@ func TestEveryPairAndLevelIsServedRestoredAndReplayed(t *testing.T) {
 	for _, path := range must(filepath.Glob("../examples/levels/*.yaml")) {
 		requests = append(requests, protocol.Make{Env: tasks.BlueThenRed.ID, Options: options{"level": must(os.ReadFile(path))}})
 	}
+	if testing.Short() {
+		requests = requests[len(requests)-10:]
+	}
 	table, dir := envs.Worlds(envs.Config{}), t.TempDir()
 	recorder := must(recording.NewRecorder(dir, 1<<30, slog.New(slog.DiscardHandler)))
 	running := must(server.Start(server.Config{Envs: table, Watchers: []server.Watcher{recorder}}))
