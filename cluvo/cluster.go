@@ -12,6 +12,8 @@ const (
 	// deviations, for that one to merge into it. Unlike Pearson's correlation, this does not
 	// shrink for a feature that is seldom active.
 	minLift = 0.6
+	// Two groups are one when over minBridges of either's features correlate this well with the other.
+	minCorrelation, minBridges = 0.12, 0.1
 	// MaxGroups bounds the groups returned, since each costs steps to try.
 	MaxGroups = 8
 	// A round compares every feature with at most this many groups, which keeps it linear.
@@ -27,7 +29,7 @@ const (
 //
 // Each feature starts alone. In a round, some lone features found new groups, every feature
 // joins the group that it lifts most, and groups that lift one another merge. Rounds repeat until
-// the number of groups holds still.
+// the number of groups holds still. Last, groups that share correlated features are united.
 func (t *Trace) Cluster(random *rand.Rand) []Group {
 	all := t.sensor.All()
 	c := clustering{trace: t, all: all, label: slices.Repeat([]int{alone}, len(all.Features))}
@@ -44,6 +46,7 @@ func (t *Trace) Cluster(random *rand.Rand) []Group {
 		c.merge()
 	}
 	c.join()
+	c.bridge()
 	members := make([][]int32, c.groups)
 	for f, g := range c.label {
 		if g != alone {
@@ -132,8 +135,8 @@ func (c *clustering) measure(each func(active []int32, g int, intensity float64)
 	return m
 }
 
-// join moves every feature to the group that it lifts most, or leaves it alone.
-func (c *clustering) join() {
+// lifts passes over the trace, and returns how much a feature lifts a group.
+func (c *clustering) lifts() func(f, g int) float64 {
 	n := len(c.label)
 	during := make([]float64, c.groups*n) // each group's summed intensity while each feature is active
 	m := c.measure(func(active []int32, g int, intensity float64) {
@@ -142,24 +145,61 @@ func (c *clustering) join() {
 			sums[f] += intensity
 		}
 	})
+	return func(f, g int) float64 { return m.lift(g, during[g*n+f]/max(c.activations[f], 1)) }
+}
+
+// join moves every feature to the group that it lifts most, or leaves it alone.
+func (c *clustering) join() {
+	lift := c.lifts()
 	for f := range c.label {
 		c.label[f] = alone
 		best := minLift
 		for g := range c.groups {
-			if lift := m.lift(g, during[g*n+f]/max(c.activations[f], 1)); lift > best {
-				c.label[f], best = g, lift
+			if l := lift(f, g); l > best {
+				c.label[f], best = g, l
 			}
 		}
 	}
 }
 
+// bridge unites two groups when many features of one are correlated with the other. Two halves
+// of a wide group hardly lift each other, but the features along their border go with both.
+func (c *clustering) bridge() {
+	lift := c.lifts()
+	var sizes [candidates]int
+	var bridges [candidates][candidates]int
+	for f, g := range c.label {
+		if g == alone {
+			continue
+		}
+		sizes[g]++
+		toCorrelation := math.Sqrt(c.activations[f] / max(float64(len(c.trace.steps))-c.activations[f], 1))
+		for h := range c.groups {
+			if lift(f, h)*toCorrelation >= minCorrelation {
+				bridges[g][h]++
+			}
+		}
+	}
+	united := c.numbers()
+	for g := range c.groups {
+		for h := range c.groups {
+			if float64(bridges[g][h]) > minBridges*float64(sizes[g]) {
+				from, to := united[g], united[h]
+				for i := range united {
+					if united[i] == from {
+						united[i] = to
+					}
+				}
+			}
+		}
+	}
+	c.rename(united)
+}
+
 // merge folds each group into the busier one that it lifts most, and dissolves chance groups.
 func (c *clustering) merge() {
 	m := c.measure(nil)
-	order := make([]int, c.groups)
-	for g := range order {
-		order[g] = g
-	}
+	order := c.numbers()
 	slices.SortStableFunc(order, func(g, h int) int { return cmp.Compare(m.sum[h], m.sum[g]) })
 	renamed := slices.Repeat([]int{alone}, c.groups)
 	c.groups = 0
@@ -177,6 +217,19 @@ func (c *clustering) merge() {
 			c.groups++
 		}
 	}
+	c.rename(renamed)
+}
+
+// numbers lists the groups.
+func (c *clustering) numbers() []int {
+	numbers := make([]int, c.groups)
+	for g := range numbers {
+		numbers[g] = g
+	}
+	return numbers
+}
+
+func (c *clustering) rename(renamed []int) {
 	for f, g := range c.label {
 		if g != alone {
 			c.label[f] = renamed[g]

@@ -92,6 +92,17 @@ func (t *Trace) Explore(batch protocol.Batch, actions macros.Actions, groups []G
 	})
 }
 
+// MeanReward is the mean reward of a step.
+func (t *Trace) MeanReward() float64 {
+	sum, steps := 0.0, 0
+	for _, s := range t.steps {
+		if s.action != macros.None {
+			sum, steps = sum+float64(s.reward), steps+1
+		}
+	}
+	return sum / float64(max(steps, 1))
+}
+
 // Paid reports whether any step brought a positive reward.
 func (t *Trace) Paid() bool {
 	return slices.ContainsFunc(t.steps, func(s step) bool { return s.reward > 0 })

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
+	"github.com/mashgym/mashgym/protocol"
 )
 
 const (
@@ -16,6 +18,7 @@ const (
 type evalCmd struct {
 	Policy   string `required:"" placeholder:"FILE" help:"Policy file to play."`
 	Episodes int    `default:"200" help:"Number of episodes, each played to its end."`
+	Watch    bool   `help:"Play one episode at a time, slowly, and show the votes in the server's browser viewer."`
 	targetFlags
 	resultFlags
 }
@@ -29,14 +32,19 @@ func (c *evalCmd) Help() string {
 }
 
 func (c *evalCmd) Run(ctx context.Context) error {
-	if c.Episodes < 1 || c.Episodes > maxEpisodes {
-		return fmt.Errorf("--episodes must be from 1 to %d, not %d", maxEpisodes, c.Episodes)
+	if err := checkEpisodes(c.Episodes); err != nil {
+		return err
 	}
 	file, err := policyfile.Load(c.Policy)
 	if err != nil {
 		return err
 	}
-	batch, err := c.connect(ctx, file, min(evalEnvs, c.Episodes))
+	var batch *session
+	if c.Watch {
+		batch, err = c.connectWatched(ctx, file)
+	} else {
+		batch, err = c.connect(ctx, file, min(evalEnvs, c.Episodes))
+	}
 	if err != nil {
 		return err
 	}
@@ -45,7 +53,14 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Policy, err)
 	}
-	score, err := evaluate(batch, policy, c.Seed, c.Episodes)
+	var played protocol.Batch = batch
+	if c.Watch {
+		if played, policy, err = watch(batch, policy, file.Subgoals); err != nil {
+			return err
+		}
+		fmt.Fprintln(os.Stderr, "watch at", c.pageURL(batch))
+	}
+	score, err := evaluate(played, policy, c.Seed, c.Episodes)
 	if err != nil {
 		return err
 	}
@@ -53,7 +68,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 }
 
 // evaluate scores a policy on fresh episodes, showing its progress.
-func evaluate(batch *session, policy play.Policy, seed uint64, episodes int) (play.Score, error) {
+func evaluate(batch protocol.Batch, policy play.Policy, seed uint64, episodes int) (play.Score, error) {
 	bar := newProgress("evaluating", episodes)
 	defer bar.Finish()
 	outcomes, err := play.Evaluate(batch, func(seed uint64) play.Player {

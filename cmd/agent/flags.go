@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"strings"
 
+	"github.com/mashgym/mashgym/internal/atomicfile"
 	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
 	"github.com/mashgym/mashgym/protocol"
@@ -38,7 +41,7 @@ func (f envFlags) request(file *policyfile.File, numEnvs int) (protocol.Make, er
 		if err != nil {
 			return protocol.Make{}, err
 		}
-		given["level"] = text
+		given["level"] = string(text)
 	}
 	request := protocol.Make{Env: cmp.Or(f.Env, defaultEnv), NumEnvs: numEnvs, Options: map[string]any{}}
 	if file != nil {
@@ -92,6 +95,21 @@ func (f resultFlags) print(result any, text string) error {
 	_, err := fmt.Println(text)
 	return err
 }
+
+// checkOutputs refuses a path that cannot be written before any work is done for it. It skips empty ones.
+func checkOutputs(paths ...string) error {
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		if err := atomicfile.Write(path, func(io.Writer) error { return errOnlyChecking }); !errors.Is(err, errOnlyChecking) {
+			return err
+		}
+	}
+	return nil
+}
+
+var errOnlyChecking = errors.New("only checking")
 
 func scoreText(s play.Score) string {
 	return fmt.Sprintf("success %.1f%%, mean return %.2f, mean length %.0f over %d episodes",

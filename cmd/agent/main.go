@@ -3,7 +3,7 @@ package main
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -42,8 +42,8 @@ func main() {
 	command := kong.Parse(&cli{}, kong.Name("agent"), kong.Description(description),
 		kong.Vars{"version": version.String()}, kong.BindTo(ctx, (*context.Context)(nil)))
 	err := command.Run()
-	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Canceled) {
-		err = errors.Join(errors.New("interrupted"), err)
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("interrupted: %w", err)
 	}
 	command.FatalIfErrorf(err)
 }

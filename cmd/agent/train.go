@@ -2,18 +2,22 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
+	"github.com/mashgym/mashgym/internal/report"
 	"github.com/mashgym/mashgym/internal/train"
 )
 
 const trainEpisodes = 200
 
 type trainCmd struct {
-	Out string `default:"policy.json" placeholder:"FILE" help:"Where to save the policy (${default})."`
+	Out    string `default:"policy.json" placeholder:"FILE" help:"Where to save the policy (${default})."`
+	Report string `placeholder:"FILE" help:"Also write an HTML report of what each stage found."`
 	targetFlags
 	resultFlags
 	train.Settings
@@ -35,6 +39,12 @@ func (c *trainCmd) Help() string {
 }
 
 func (c *trainCmd) Run(ctx context.Context) error {
+	if c.Out == "" || filepath.Clean(c.Out) == filepath.Clean(c.Report) {
+		return errors.New("--out must name a file, and another one than --report")
+	}
+	if err := checkOutputs(c.Out, c.Report); err != nil {
+		return err
+	}
 	batch, err := c.connect(ctx, nil, train.NumEnvs)
 	if err != nil {
 		return err
@@ -57,18 +67,26 @@ func (c *trainCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	file := policyfile.New(batch.Spec())
-	file.Subgoals = result.Policy
-	if err := file.Save(c.Out); err != nil {
-		return err
+	if result.Failure == nil { // a useless policy must not replace a good one
+		file := policyfile.New(batch.Spec())
+		file.Subgoals = result.Policy
+		if err := file.Save(c.Out); err != nil {
+			return err
+		}
+		fmt.Fprintln(os.Stderr, "saved", c.Out)
 	}
 	score, err := evaluate(batch, result.Policy.NewPlayer, c.Seed, trainEpisodes)
 	if err != nil {
 		return err
 	}
-	text := fmt.Sprintf("learned in %d steps: %s", result.EnvSteps, scoreText(score))
+	text := fmt.Sprintf("after %d steps of learning: %s", result.EnvSteps, scoreText(score))
 	if err := c.print(trainResult{score, result.EnvSteps, result.Stages}, text); err != nil {
 		return err
+	}
+	if c.Report != "" {
+		if err := report.Write(c.Report, batch, result, score, c.Seed); err != nil {
+			return fmt.Errorf("writing the report: %w", err)
+		}
 	}
 	return result.Failure
 }

@@ -45,13 +45,10 @@ func New(spec protocol.Spec) *File {
 func (f *File) Save(path string) error {
 	f.header = header{format, Version}
 	data, err := json.Marshal(f)
-	if err == nil {
-		err = atomicfile.WriteBytes(path, append(data, '\n'))
-	}
 	if err != nil {
-		return fmt.Errorf("saving the policy to %s: %w", path, err)
+		return fmt.Errorf("encoding the policy: %w", err)
 	}
-	return nil
+	return atomicfile.WriteBytes(path, append(data, '\n'))
 }
 
 // Load reads a policy file.

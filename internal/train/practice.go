@@ -3,7 +3,6 @@ package train
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -37,8 +36,8 @@ func (t *training) practise() (string, error) {
 	for i := range seeds {
 		seeds[i] = play.LearningSeed(t.random)
 	}
-	returns, lost, err := t.trial(t.policy, seeds)
-	t.returns = returns
+	outcomes, lost, err := t.trial(t.policy, seeds)
+	t.outcomes = outcomes
 	habit := ""
 	if err == nil && lost >= oftenLost && !t.NoMacros {
 		err = t.practiseSearch(seeds)
@@ -46,10 +45,10 @@ func (t *training) practise() (string, error) {
 			habit = "; searches by walking where it is clearest"
 		}
 	}
-	if len(t.returns) == 0 {
+	if len(t.outcomes) == 0 {
 		return "no steps left", err
 	}
-	return fmt.Sprintf("mean return %.2f over %d episodes%s", stat.Mean(t.returns, nil), len(t.returns), habit), err
+	return fmt.Sprintf("mean return %.2f over %d episodes%s", meanReturn(t.outcomes), len(t.outcomes), habit), err
 }
 
 // practiseReward plays the vote for reward with some noise, and learns from that until it holds still.
@@ -86,20 +85,20 @@ func (t *training) practiseSearch(seeds []uint64) (err error) {
 		}
 	}
 	for _, candidate := range []gmcts.Policy{open, far} {
-		returns, _, err := t.trial(&candidate, seeds)
+		outcomes, _, err := t.trial(&candidate, seeds)
 		if err != nil {
 			return err
 		}
-		if len(returns) == len(seeds) && stat.Mean(returns, nil) > stat.Mean(t.returns, nil) {
-			*t.policy, t.returns = candidate, returns
+		if len(outcomes) == len(seeds) && meanReturn(outcomes) > meanReturn(t.outcomes) {
+			*t.policy, t.outcomes = candidate, outcomes
 		}
 	}
 	return nil
 }
 
-// trial plays an episode for each seed while steps are left. It gives the returns of those that
+// trial plays an episode for each seed while steps are left. It gives the outcomes of those that
 // ended, and how many of them got lost on the way.
-func (t *training) trial(policy *gmcts.Policy, seeds []uint64) (returns []float64, lost int, err error) {
+func (t *training) trial(policy *gmcts.Policy, seeds []uint64) (outcomes []play.Outcome, lost int, err error) {
 	err = play.For(t.batch, t.left(), func() *play.Episode {
 		if len(seeds) == 0 {
 			return nil
@@ -111,28 +110,35 @@ func (t *training) trial(policy *gmcts.Policy, seeds []uint64) (returns []float6
 			return player.Act(obs, reward)
 		})
 		episode.Done = func(e play.Ending) {
-			if returns = append(returns, e.Return); gotLost {
+			if outcomes = append(outcomes, e.Outcome); gotLost {
 				lost++
 			}
 		}
 		return episode
 	})
-	return returns, lost, err
+	return outcomes, lost, err
 }
 
-// failure names the stage at fault, unless the last trial clearly earned more than nothing.
+func meanReturn(outcomes []play.Outcome) float64 { return play.Summarise(outcomes).MeanReturn }
+
+// failure names the stage at fault, unless the last trial clearly earned more than nothing, and
+// more than exploration did in as many steps.
 func (t *training) failure() error {
-	if len(t.returns) < 2 {
+	if len(t.outcomes) < 2 {
 		return errors.New("the practice stage failed: too few steps were left to try the policy, so allow more")
 	}
-	mean, deviation := stat.MeanStdDev(t.returns, nil)
-	if mean > 2*deviation/math.Sqrt(float64(len(t.returns))) {
+	rate := max(t.trace.MeanReward(), 0)
+	gains := make([]float64, len(t.outcomes))
+	for i, o := range t.outcomes {
+		gains[i] = o.Return - rate*float64(o.Length)
+	}
+	if mean, deviation := stat.MeanStdDev(gains, nil); mean > 2*stat.StdErr(deviation, float64(len(gains))) {
 		return nil
 	}
-	stage, why := "tree", "no sequence of subgoals earns a clearly positive return"
+	stage, why := "tree", "no sequence of subgoals clearly earns more than exploring"
 	switch {
 	case len(t.groups) == 0:
-		stage, why = "groups", "no features are correlated, and the vote for reward earns no clearly positive return"
+		stage, why = "groups", "no features are correlated, and the vote for reward earns no more than exploring"
 	case !t.trace.Paid():
 		stage, why = "votes", "approaching the groups never brought a reward"
 	}

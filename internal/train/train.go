@@ -7,6 +7,7 @@ import (
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
+	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 
@@ -15,7 +16,7 @@ const MinSteps = 2000
 
 // Run learns a policy on a batch of NumEnvs environments.
 func Run(batch protocol.Batch, config Config) (*Result, error) {
-	if err := check(batch.Spec(), config); err != nil {
+	if err := Check(batch.Spec(), config); err != nil {
 		return nil, err
 	}
 	t := &training{Config: config, random: rand.New(rand.NewPCG(config.Seed, 0x747261696e)), policy: &gmcts.Policy{}}
@@ -53,7 +54,8 @@ func Run(batch protocol.Batch, config Config) (*Result, error) {
 	return result, nil
 }
 
-func check(spec protocol.Spec, config Config) error {
+// Check reports why a training cannot start on such a batch.
+func Check(spec protocol.Spec, config Config) error {
 	switch space := spec.ObservationSpace; {
 	case config.Steps < MinSteps:
 		return fmt.Errorf("steps must be at least %d, not %d", MinSteps, config.Steps)
@@ -81,7 +83,7 @@ type training struct {
 	reward   *cluvo.RewardLearner
 	subgoals []gmcts.Subgoal
 	tree     *gmcts.Node
-	returns  []float64 // of the policy's trial
+	outcomes []play.Outcome // of the policy's trial
 }
 
 // left is the number of steps that the current stage may still take.
