@@ -48,7 +48,7 @@ type pilot struct {
 func (p *pilot) restart() { p.plan, p.sweeps, p.recent, p.best, p.since = nil, 0, 0, 0, 0 }
 
 func (p *pilot) steer(obs []byte, reward float32, active int, scores []float32) int {
-	stalled := p.stall.Stalled(obs)
+	stalled := p.stall.Stalled(obs) && p.Actions.Stalls(p.last)
 	if len(p.plan) > 0 && p.plan[0].Action == p.last && (stalled || reward < 0 && p.Habits.Bounce) {
 		p.plan[0].Length = 0 // no pushing on
 	}

@@ -35,13 +35,11 @@ type Action struct {
 // Actions describes each action of an environment, by number.
 type Actions []Action
 
-// unknownLongest is the longest macro-action of an action that has not been tried.
-const unknownLongest = 32
+// unknown is an action of which nothing is known.
+var unknown = Action{Other, None, 32}
 
 // Unknown describes n actions of which nothing is known.
-func Unknown(n int) Actions {
-	return slices.Repeat(Actions{{Other, None, unknownLongest}}, n)
-}
+func Unknown(n int) Actions { return slices.Repeat(Actions{unknown}, n) }
 
 // First returns the lowest action of a kind, or None.
 func (as Actions) First(kind Kind) int {
@@ -50,6 +48,9 @@ func (as Actions) First(kind Kind) int {
 
 // Undoes reports whether an action is the inverse of the last one, which may be None.
 func (as Actions) Undoes(action, last int) bool { return last != None && as[last].Inverse == action }
+
+// Stalls reports whether an action that has changed nothing will go on changing nothing.
+func (as Actions) Stalls(action int) bool { return action != None && as[action].Kind == Stationary }
 
 // String says what is known, as in "2 and 3 are inverse, period 60".
 func (as Actions) String() string {

@@ -29,7 +29,7 @@ func NewExplorer(actions Actions, random *rand.Rand) *Explorer {
 
 // Next chooses an action. Interest is how much of what the caller cares about is in sight.
 func (e *Explorer) Next(obs []byte, interest int) int {
-	over := e.stall.Stalled(obs) || e.macro.Length == 0
+	over := e.stall.Stalled(obs) && e.actions.Stalls(e.macro.Action) || e.macro.Length == 0
 	if e.peak > 0 {
 		e.peak = max(e.peak, interest)
 		if e.fading++; 2*interest >= e.peak {

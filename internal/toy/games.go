@@ -18,16 +18,18 @@ const (
 	Notches = 24 // of the dial
 	Strip   = 64 // features of each station
 	loudest = 10
+	knobs   = 40
 )
 
 // Tuner is a radio. Up and Down turn a dial that goes round. Each station lights a bar on its own
 // strip of features while the dial is near it, on the side where it lies. Louder and Softer widen
 // and narrow the bar of a station that is tuned in. A station at full volume is heard, and falls quiet.
 // Hearing them in this order wins. The next in order pays what pay says, and another costs 1.
-// After the strips come features with no resting value, which depend on the dial.
+// After the strips come features with no resting value, which depend on the dial and on a knob
+// that Louder and Softer turn as far as its stops.
 func Tuner(stations int, order []int, pay func(heard int) float32) Env {
 	return Env{Actions: 4, Features: (stations + 1) * Strip, MaxSteps: 400, Start: func(random *rand.Rand) Game {
-		t := &tuner{order: order, pay: pay, volume: make([]int, stations), dial: random.IntN(Notches), static: random.IntN(256)}
+		t := &tuner{order: order, pay: pay, volume: make([]int, stations), dial: random.IntN(Notches), knob: knobs / 2, static: random.IntN(256)}
 		for _, slot := range random.Perm(Notches / 4)[:stations] {
 			t.places = append(t.places, 4*slot)
 		}
@@ -36,10 +38,10 @@ func Tuner(stations int, order []int, pay func(heard int) float32) Env {
 }
 
 type tuner struct {
-	order               []int
-	pay                 func(int) float32
-	places, volume      []int
-	dial, static, heard int
+	order                     []int
+	pay                       func(int) float32
+	places, volume            []int
+	dial, knob, static, heard int
 }
 
 // offset is how many notches up the dial a station lies, or down if negative.
@@ -57,11 +59,12 @@ func (t *tuner) Observe(obs []byte) {
 		}
 	}
 	for f := range Strip {
-		obs[len(t.volume)*Strip+f] = byte(t.static + 7*t.dial + 31*f)
+		obs[len(t.volume)*Strip+f] = byte(t.static + 7*t.dial + 3*t.knob + 31*f)
 	}
 }
 
 func (t *tuner) Step(action int) (reward float32, over, won bool) {
+	t.knob = min(max(t.knob+[]int{Louder: 1, Softer: -1, Down: 0}[action], 0), knobs)
 	tuned := slices.Index(t.places, t.dial)
 	switch {
 	case action == Up:
