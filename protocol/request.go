@@ -72,8 +72,13 @@ func (d *RequestDecoder) Decode(message []byte) (*Request, error) {
 	if err != nil && d.find("id") {
 		d.readID()
 	}
-	d.reset(nil) // so as not to keep a large message alive
 	return &d.request, err
+}
+
+// Forget drops the last request, so that a large message can be freed.
+func (d *RequestDecoder) Forget() {
+	d.request = Request{}
+	d.reset(nil)
 }
 
 func (d *RequestDecoder) readOp() {

@@ -30,6 +30,7 @@ type conn struct {
 	event    Event
 	hold     Hold
 	reserved int // of the budget, for the batch
+	charged  int // to the budget, for the request being served
 	groups   int // that annotations have named
 	sharing  bool
 }
@@ -108,9 +109,8 @@ func (c *conn) sayGoodbye(code int, reason string) {
 // exchange serves one request. An error ends the connection.
 func (c *conn) exchange() error {
 	m := c.inbox.next()
-	if m.charged > 0 {
-		defer c.server.budget.release(m.charged)
-	}
+	c.charged = m.charged
+	defer c.settle()
 	if m.lost != nil {
 		return m.lost
 	}
@@ -118,6 +118,15 @@ func (c *conn) exchange() error {
 	_ = c.socket.SetWriteDeadline(deadline(c.inbox.stall)) // it only notes the time
 	c.server.metrics.sent.Add(float64(len(reply)))
 	return c.socket.WriteMessage(websocket.BinaryMessage, reply)
+}
+
+// settle lets go of a large request or reply.
+func (c *conn) settle() {
+	if c.charged > 0 {
+		c.decoder.Forget()
+		c.server.budget.release(c.charged)
+		c.charged = 0
+	}
 }
 
 func (c *conn) answer(m message) []byte {

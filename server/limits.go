@@ -16,7 +16,7 @@ type Limits struct {
 	BatchSize    int // environments in one batch
 	FramePixels  int // width times height
 	Connections  int
-	MemoryBytes  int // of all batches and large requests together
+	MemoryBytes  int // of all batches and large messages together
 	// Stall is how long a client may leave a request half sent or a reply unread.
 	Stall time.Duration
 }

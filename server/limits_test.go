@@ -66,6 +66,15 @@ func TestMemoryIsSharedAndGivenBack(t *testing.T) {
 	ok(second.Make(most))(t)
 }
 
+func TestALargeReplyCountsAsMemory(t *testing.T) {
+	s := start(t, Config{Envs: catalog.All(envs.Config{}), Limits: Limits{MemoryBytes: 4 << 20}})
+	room := func(width int) protocol.Make {
+		return protocol.Make{Env: "BlueThenRed-v0", NumEnvs: 1, Options: fields{"width": width, "height": 1000, "features": 10}}
+	}
+	wantRefusal(t, failure(running(t, s, room(1400)).Render(0, "camera")), protocol.OverLimit, "render: needs")
+	ok(running(t, s, room(100)).Render(0, "camera"))(t)
+}
+
 func TestConnectionsAreLimited(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Connections: 1}})
 	first := ok(protocol.Dial(t.Context(), s.URL()))(t)

@@ -24,7 +24,7 @@ func (c *conn) dispatch(q *protocol.Request) ([]byte, error) {
 	case q.Op == protocol.OpAnnotate:
 		body, err = struct{}{}, c.annotate(q.Annotation)
 	default:
-		c.session.Inspect(func(b *Batch) { body, err = look(b, q) })
+		return c.show(q)
 	}
 	if err != nil {
 		return nil, err
@@ -128,7 +128,22 @@ func (c *conn) apply(q *protocol.Request) (*protocol.Result, error) {
 	}
 }
 
-// look serves the ops that only read a batch.
+// show serves the ops that only read a batch. Their replies are charged, as a client may leave them unread.
+func (c *conn) show(q *protocol.Request) (reply []byte, err error) {
+	var body any
+	if c.session.Inspect(func(b *Batch) { body, err = look(b, q) }); err != nil {
+		return nil, err
+	}
+	if reply, err = protocol.EncodeReply(q.ID, body); err != nil || len(reply) <= smallMessage {
+		return reply, err
+	}
+	if err := c.server.budget.change(len(reply)); err != nil {
+		return nil, blame(protocol.OverLimit, q.Op, err)
+	}
+	c.charged += len(reply)
+	return reply, nil
+}
+
 func look(b *Batch, q *protocol.Request) (any, error) {
 	switch q.Op {
 	case protocol.OpDescribe:

@@ -145,7 +145,7 @@ func FuzzRequest(f *testing.F) {
 	s := start(f, Config{Envs: catalog.All(envs.Config{}), Limits: Limits{BatchSize: 4, FramePixels: 1000, MemoryBytes: 16 << 20}})
 	f.Fuzz(func(t *testing.T, request []byte) {
 		c := &conn{server: s, log: s.log, decoder: protocol.RequestDecoder{MaxEnvs: 4, MaxNesting: 8}}
-		defer func() { c.free(); s.budget.release(c.reserved) }()
+		defer func() { c.settle(); c.free(); s.budget.release(c.reserved) }()
 		c.answer(message{data: first})
 		c.answer(message{data: reset})
 		before := ok(c.session.batch.Snapshot())(t)

@@ -17,7 +17,7 @@ import (
 type batchLimitFlags struct {
 	MaxBatch       count    `default:"${batch}" help:"Environments in one batch."`
 	MaxFramePixels count    `default:"${pixels}" help:"Width times height of a frame."`
-	MaxMemory      byteSize `default:"${memory}" placeholder:"SIZE" help:"Memory of all batches and large requests together (${default})."`
+	MaxMemory      byteSize `default:"${memory}" placeholder:"SIZE" help:"Memory of all batches and large messages together (${default})."`
 }
 
 func (f batchLimitFlags) limits() server.Limits {

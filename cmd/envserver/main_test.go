@@ -133,3 +133,15 @@ func TestCheckWithATokenAndALimit(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDocsStateEachLimit(t *testing.T) {
+	page, err := os.ReadFile("../../docs/server.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range limitDefaults() {
+		if !regexp.MustCompile("--[a-z-]*" + name + "[a-z-]*` \\| " + regexp.QuoteMeta(value) + " \\|").Match(page) {
+			t.Errorf("the table of limits lacks %s at %s", name, value)
+		}
+	}
+}

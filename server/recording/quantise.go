@@ -13,7 +13,7 @@ type shade struct {
 	mean        [3]float64
 }
 
-const shadeBits = 6
+const shadeBits = 7
 
 func shadeKey(pixel []byte) int {
 	const drop = 8 - shadeBits
