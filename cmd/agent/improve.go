@@ -91,7 +91,6 @@ func (c *improveCmd) search(batch *session, policy *gmcts.Policy) (improve.Resul
 		return file.Save(c.Out)
 	}
 	bar := newProgress("improving", c.Steps)
-	defer bar.Finish()
 	found, err := improve.Run(batch, policy, improve.Config{
 		Config: c.config(c.Seed), Lambda: c.Mutants, Accept: c.Accept, Steps: c.Steps,
 		Progress: func(steps int) { _ = bar.Set(steps) },
@@ -105,6 +104,7 @@ func (c *improveCmd) search(batch *session, policy *gmcts.Policy) (improve.Resul
 			return save(kept)
 		},
 	})
+	_ = bar.Finish()
 	if err != nil {
 		return found, err
 	}

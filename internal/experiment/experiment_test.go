@@ -98,15 +98,15 @@ func TestRefusals(t *testing.T) {
 	first.Seeds, first.Variants = 1, variants[:1]
 	run := mustRun(t, first)[0]
 	for want, change := range map[string]func(*Experiment){
-		"Steps:3000":     func(e *Experiment) { e.Steps = 3000 },
-		"Episodes:5":     func(e *Experiment) { e.Episodes = 5 },
-		"Build:next":     func(e *Experiment) { e.Build = "next" },
-		"other options":  func(e *Experiment) { e.Cases = []Case{{Name: run.Case, Env: "Letters-v0"}} },
-		"are named":      func(e *Experiment) { e.Cases = append(e.Cases, e.Cases...) },
-		"0 seeds":        func(e *Experiment) { e.Seeds = 0 },
-		"typo: ":         func(e *Experiment) { e.Cases = append(e.Cases, Case{Name: "typo", Env: "Leters-v0"}) },
-		"steps must be":  func(e *Experiment) { e.Steps = 0 },
-		"at most 200": func(e *Experiment) { e.Cases = make([]Case, 201) },
+		"Steps:3000":    func(e *Experiment) { e.Steps = 3000 },
+		"Episodes:5":    func(e *Experiment) { e.Episodes = 5 },
+		"Build:next":    func(e *Experiment) { e.Build = "next" },
+		"other options": func(e *Experiment) { e.Cases = []Case{{Name: run.Case, Env: "Letters-v0"}} },
+		"are named":     func(e *Experiment) { e.Cases = append(e.Cases, e.Cases...) },
+		"0 seeds":       func(e *Experiment) { e.Seeds = 0 },
+		"typo: ":        func(e *Experiment) { e.Cases = append(e.Cases, Case{Name: "typo", Env: "Leters-v0"}) },
+		"steps must be": func(e *Experiment) { e.Steps = 0 },
+		"at most 200":   func(e *Experiment) { e.Cases = make([]Case, 201) },
 	} {
 		e := first
 		change(&e)
