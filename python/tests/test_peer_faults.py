@@ -4,6 +4,7 @@ import copy
 import gc
 import multiprocessing
 import socket
+import subprocess
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ import pytest
 from support import EVERYTHING, SMALL, assert_same, play, script, server_process, stopped
 
 import mashgym
-from mashgym.private import PrivateServer
+from mashgym.private import OWN_SERVER, PrivateServer
 
 LARGE = {"observation": ["rgb", "depth"], "width": 320, "height": 240}  # two of these are lent, not copied
 forks = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -218,3 +219,12 @@ def test_a_top_view(make):
     red, green, blue = top.render().astype(int).transpose(2, 0, 1)
     assert (red > 2 * np.maximum(green, blue)).any() and (blue > 2 * np.maximum(red, green)).any()
     assert not np.array_equal(top.render(), camera.render())
+
+
+def test_a_private_servers_recording_replays(make, tmp_path):
+    env = make(server_args=[f"--record={tmp_path}"], max_steps=7, **SMALL)
+    env.reset()
+    play(env, 21)
+    env.close()
+    (recording,) = tmp_path.iterdir()
+    assert "21 steps" in subprocess.check_output([OWN_SERVER, "replay", recording], text=True)

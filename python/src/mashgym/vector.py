@@ -95,7 +95,7 @@ class VectorEnv(HasBatch, gymnasium.vector.VectorEnv[Observation, Any, Any]):
         return tuple(self._batch.render(i) if self.render_mode else None for i in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_batch"):  # Gymnasium before 1.3 also closes one whose __init__ failed
+        if hasattr(self, "_batch"):  # Gymnasium 1.1 also closes one whose __init__ failed
             self._batch.close()
 
     def snapshot(self) -> list[bytes]:
