@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -30,7 +31,7 @@ func (l *Learner) Use(method Method, source *Values, reuse Fixed) error {
 		}
 	case PolicyReuse:
 		l.Schedule = reuse
-		return Mix(reuse).Check()
+		return cmp.Or(within("pi-reuse's start", reuse.Rate, 1), within("pi-reuse's decay", 1-reuse.Fade, 1))
 	case AdaptiveOffline:
 		l.Schedule = &Offline{}
 	case AdaptiveOnline:
