@@ -66,7 +66,7 @@ func (c *transferCmd) Run(ctx context.Context) error {
 	if n := c.Learning.NumEnvs; n < 1 || n > maxLearningEnvs {
 		return fmt.Errorf("--num-envs must be from 1 to %d, not %d", maxLearningEnvs, n)
 	}
-	if err := c.checkOutputs(); err != nil {
+	if err := c.checkPaths(); err != nil {
 		return err
 	}
 	batch, err := c.connect(ctx, source, c.Learning.NumEnvs)
@@ -107,8 +107,8 @@ func (c *transferCmd) source() (*policyfile.File, transfer.Method, error) {
 	return nil, transfer.QLearning, nil
 }
 
-// checkOutputs refuses, before any learning, the paths that would fail or do harm after it.
-func (c *transferCmd) checkOutputs() error {
+// checkPaths refuses, before any learning, the paths that would fail or do harm after it.
+func (c *transferCmd) checkPaths() error {
 	if kind := strings.ToLower(filepath.Ext(c.Plot)); kind != ".png" && kind != ".svg" {
 		return fmt.Errorf("--plot must end in .png or .svg, not %q", c.Plot)
 	}
@@ -116,12 +116,7 @@ func (c *transferCmd) checkOutputs() error {
 	if out, err := os.Stat(c.Out); err == nil && os.SameFile(from, out) {
 		return fmt.Errorf("the result would replace its source, %s: name another file with --out", c.From)
 	}
-	for _, path := range []string{c.Out, c.Plot} {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
-		}
-	}
-	return nil
+	return checkOutputs(c.Out, c.Plot)
 }
 
 // report evaluates the policy as it was saved.

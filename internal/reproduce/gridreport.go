@@ -21,6 +21,9 @@ func (t *table) head(cells ...string) {
 }
 
 func interval(e chart.Estimate, digits int) string {
+	if e.N < 2 {
+		return fmt.Sprintf("%.*f", digits, e.Mean)
+	}
 	return fmt.Sprintf("%.*f ± %.*f", digits, e.Mean, digits, e.HalfWidth())
 }
 
