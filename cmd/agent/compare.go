@@ -108,11 +108,12 @@ func (c *compareCmd) commonGround(a, b *policyfile.File) (protocol.Make, error) 
 	if first.Env != second.Env {
 		return first, fmt.Errorf("%s is for %s and %s for %s: choose with --env", c.A, first.Env, c.B, second.Env)
 	}
-	for _, key := range slices.Concat(slices.Sorted(maps.Keys(first.Options)), slices.Sorted(maps.Keys(second.Options))) {
-		if !reflect.DeepEqual(first.Options[key], second.Options[key]) {
+	for _, key := range slices.Sorted(maps.Keys(second.Options)) {
+		if value, set := first.Options[key]; set && !reflect.DeepEqual(value, second.Options[key]) {
 			return first, fmt.Errorf("%s and %s differ in the option %s: choose with --option or --level", c.A, c.B, key)
 		}
 	}
+	maps.Copy(first.Options, second.Options)
 	return first, nil
 }
 
@@ -123,8 +124,8 @@ func (r compareResult) text() string {
 		racing.WithinMargin: fmt.Sprintf("%s and %s are within %.3g of each other", r.A, r.B, r.Margin),
 		racing.Undecided:    "undecided: raise --max-pairs or --margin",
 	}[r.Verdict]
-	text := fmt.Sprintf("%s (risk %g)\nmean return %.2f against %.2f over %d paired episodes of %s; difference %+.2f, from %+.2f to %+.2f",
-		verdict, r.Risk, r.MeanA, r.MeanB, r.Pairs, r.Env, r.Difference(), r.Low, r.High)
+	text := fmt.Sprintf("%s (risk %g)\nmean return over %d paired episodes of %s: %s %.2f, %s %.2f\ndifference %+.2f, between %+.2f and %+.2f",
+		verdict, r.Risk, r.Pairs, r.Env, r.A, r.MeanA, r.B, r.MeanB, r.Difference(), r.Low, r.High)
 	if r.Cut > 0 {
 		text += fmt.Sprintf(" with %d cut to the bound of %.3g", r.Cut, r.Bound)
 	}

@@ -17,7 +17,7 @@ import (
 
 type experimentCmd struct {
 	Out      string   `default:"experiment" placeholder:"FOLDER" help:"Where to keep runs, tables and plots (${default}). Runs already there are not done again."`
-	Env      []string `placeholder:"ID[:KEY=VALUE]..." sep:"none" help:"An environment with options of its own, or 'all' for every task on every map. Repeat it for more."`
+	Env      []string `placeholder:"ID[:KEY=VALUE]..." sep:"none" help:"An environment with options of its own, or 'all' for every 3D task on every map. Repeat it for more."`
 	Level    []string `placeholder:"FILE" sep:"none" help:"A level file to train on. Repeat it for more."`
 	Option   []string `placeholder:"KEY=VALUE" sep:"none" help:"An option for every environment."`
 	Variant  []string `default:"full" help:"Learners to run: full, no-macros, no-categories, no-clustering, no-tree, or all."`
@@ -101,6 +101,9 @@ func (c *experimentCmd) cases(ctx context.Context) ([]experiment.Case, error) {
 			return nil, err
 		}
 		for _, info := range listed {
+			if _, learnable := info.Options["features"]; !learnable {
+				continue
+			}
 			for _, name := range info.Maps {
 				wanted = append(wanted, envFlags{Env: info.ID, Option: append([]string{"map=" + name}, parts[1:]...)})
 			}

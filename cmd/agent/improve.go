@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -41,7 +42,7 @@ func (c *improveCmd) Help() string {
 }
 
 func (c *improveCmd) Run(ctx context.Context) error {
-	if err := checkEpisodes(c.Episodes); err != nil {
+	if err := cmp.Or(checkEpisodes(c.Episodes), checkOutputs(c.Out)); err != nil {
 		return err
 	}
 	if c.Steps < 1 {

@@ -64,6 +64,10 @@ type Case struct {
 	Options map[string]any
 }
 
+func (c Case) request() protocol.Make {
+	return protocol.Make{Env: c.Env, NumEnvs: train.NumEnvs, Options: c.Options}
+}
+
 // Settings are what all the runs in one folder must share.
 type Settings struct {
 	Steps    int `json:"steps"`
@@ -157,8 +161,6 @@ func (e Experiment) Run() ([]Run, error) {
 // at once and not hours in.
 func (e Experiment) plan() ([]job, error) {
 	switch {
-	case e.Steps < 1:
-		return nil, fmt.Errorf("steps must be 1 or more, not %d", e.Steps)
 	case len(e.Cases) > maxCases:
 		return nil, fmt.Errorf("an experiment has at most %d environments, not %d", maxCases, len(e.Cases))
 	case e.Seeds < 1 || e.Seeds > maxRuns/max(len(e.Cases)*len(e.Variants), 1):
@@ -171,12 +173,15 @@ func (e Experiment) plan() ([]job, error) {
 		}
 		var targets []string
 		for _, server := range e.Servers {
-			batch, hangUp, err := server.Open(protocol.Make{Env: c.Env, NumEnvs: 1, Options: c.Options})
+			batch, hangUp, err := server.Open(c.request())
+			if err == nil {
+				targets = append(targets, target(batch.Spec()))
+				err = train.Check(batch.Spec(), train.Config{Settings: train.Settings{Steps: e.Steps}})
+				hangUp()
+			}
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", c.Name, err)
 			}
-			targets = append(targets, target(batch.Spec()))
-			hangUp()
 		}
 		if len(slices.Compact(targets)) != 1 {
 			return nil, fmt.Errorf("%s: the servers differ in its default options or its layout", c.Name)
@@ -242,7 +247,7 @@ func (e Experiment) share(jobs []job, finished func(*Run)) error {
 
 // do trains and evaluates as `agent train` does with that seed, and stores the run.
 func (e Experiment) do(server Server, j job) (*Run, error) {
-	batch, hangUp, err := server.Open(protocol.Make{Env: j.Env, NumEnvs: train.NumEnvs, Options: j.Options})
+	batch, hangUp, err := server.Open(j.request())
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/mashgym/mashgym/envs/catalog"
 	"github.com/mashgym/mashgym/internal/chart"
 	"github.com/mashgym/mashgym/internal/play"
-	"github.com/mashgym/mashgym/internal/train"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 )
@@ -23,6 +23,16 @@ import (
 type host struct {
 	Server
 	trainings atomic.Int32
+}
+
+type watched struct {
+	protocol.Batch
+	stepped func()
+}
+
+func (w watched) Step(actions []int) (*protocol.Result, error) {
+	w.stepped()
+	return w.Batch.Step(actions)
 }
 
 func newHost(t *testing.T, lasts int32) *host {
@@ -38,10 +48,12 @@ func newHost(t *testing.T, lasts int32) *host {
 			return nil, nil, err
 		}
 		batch, err := client.Make(request)
-		if request.NumEnvs == train.NumEnvs && h.trainings.Add(1) > lasts {
-			s.Close()
-		}
-		return batch, func() { client.Close() }, err
+		started := sync.OnceFunc(func() {
+			if h.trainings.Add(1) > lasts {
+				s.Close()
+			}
+		})
+		return watched{batch, started}, func() { client.Close() }, err
 	}}
 	return h
 }

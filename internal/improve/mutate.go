@@ -107,6 +107,11 @@ type habit struct {
 
 func scaleHabit(p *gmcts.Policy, random *rand.Rand) string {
 	h := pick(random, []habit{{"coast", &p.Habits.Coast}, {"stride", &p.Habits.Stride}, {"legs", &p.Habits.Legs}})
+	if p.Clearance != nil && h.value != &p.Habits.Coast { // it sets the length of walks instead
+		shift := float32(random.NormFloat64())
+		p.Clearance.Bias += shift
+		return fmt.Sprintf("the root of a walk's length %+.2g", shift)
+	}
 	return h.name + " " + scale(random, h.value)
 }
 
