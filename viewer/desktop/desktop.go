@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	followHelp = "Tab orbit    Space pause    . step    S slow    Left, Right environment    N next client    Esc quit"
+	followHelp = "Tab orbit    Space pause    . step    S slow    Left, Right environment    N next client    Esc close"
 	playHelp   = "Arrows move    Tab orbit    R next episode    Esc quit"
 
 	slowRate = 20 // steps a second
