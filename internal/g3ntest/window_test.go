@@ -39,7 +39,7 @@ func newScreen(t *testing.T) *screen {
 
 func (s *screen) press(keys ...string) {
 	s.t.Helper()
-	xdotool := exec.Command("xdotool", append([]string{"key"}, keys...)...)
+	xdotool := exec.Command("xdotool", append([]string{"key", "--delay", "0"}, keys...)...)
 	xdotool.Env = s.env
 	check(s.t, xdotool.Run())
 }
