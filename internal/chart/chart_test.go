@@ -109,8 +109,8 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestBinned(t *testing.T) {
-	s := Binned("", []float64{0, 10, 25, 40}, []float64{1, 3, 5, 7}, 3)
-	if !slices.Equal(s.X, []float64{0, 10, 40}) || s.Y[0] != Exact(1) || s.Y[2] != Mean([]float64{5, 7}) {
+	s := Binned("", []float64{0, 10, 10, 25, 30, 40}, []float64{1, 2, 3, 4, 5, 6}, 3)
+	if !slices.Equal(s.X, []float64{10, 30, 40}) || s.Y[0] != Mean([]float64{1, 2, 3}) || s.Y[2] != Exact(6) {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -43,14 +43,16 @@ func (e Estimate) Within(low, high float64) Estimate {
 	return e
 }
 
-// Binned cuts points, in order of x, into at most that many runs of about equal length.
-// It gives the last x of each run and the mean of its y.
+// Binned cuts points, in order of x, into at most that many runs of about equal length, never
+// between two of one x. It gives the last x of each run and the mean of its y.
 func Binned(name string, x, y []float64, bins int) Series {
 	s := Series{Name: name}
-	bins = min(bins, len(x))
-	for bin := range bins {
-		start, end := bin*len(x)/bins, (bin+1)*len(x)/bins
-		s.X, s.Y = append(s.X, x[end-1]), append(s.Y, Mean(y[start:end]))
+	start := 0
+	for i := range x {
+		if i == len(x)-1 || x[i+1] != x[i] && (i+1-start)*bins >= len(x) {
+			s.X, s.Y = append(s.X, x[i]), append(s.Y, Mean(y[start:i+1]))
+			start = i + 1
+		}
 	}
 	return s
 }

@@ -13,7 +13,7 @@ import (
 // Curves draws each series as a line inside its confidence band.
 type Curves struct {
 	Title, XLabel, YLabel string
-	XRange, YRange        Range
+	YRange                Range
 	Series                []Series
 }
 
@@ -51,7 +51,6 @@ func (c Curves) build(key *legend) (*plot.Plot, error) {
 		}
 	}
 	p.Add(lines...)
-	c.XRange.cover(&p.X)
 	c.YRange.cover(&p.Y)
 	return p, nil
 }

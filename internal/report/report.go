@@ -128,7 +128,7 @@ func describeActions(known macros.Actions, description *protocol.Description) []
 // learningCurve plots the episodes played while learning, with a colour for each stage.
 func learningCurve(result *train.Result) (template.URL, error) {
 	panel := func(label string, span chart.Range, of func(train.Point) float64) chart.Panel {
-		curves := chart.Curves{XLabel: "learning steps", YLabel: label, XRange: chart.Range{High: float64(result.EnvSteps)}, YRange: span}
+		curves := chart.Curves{XLabel: "learning steps", YLabel: label, YRange: span}
 		start := 0
 		for _, stage := range result.Stages {
 			var steps, values []float64
@@ -137,11 +137,14 @@ func learningCurve(result *train.Result) (template.URL, error) {
 					steps, values = append(steps, float64(point.Steps)), append(values, of(point))
 				}
 			}
-			series := chart.Binned(stage.Name, steps, values, min(len(steps)/10+1, 12))
-			for i := range series.Y {
+			// Each mean is drawn as a level line over the steps that its episodes took.
+			series, from := chart.Series{Name: stage.Name}, float64(start)
+			bins := chart.Binned("", steps, values, min(len(steps)/30, 20*(stage.Steps-start)/result.EnvSteps)+1)
+			for i, mean := range bins.Y {
 				if span != (chart.Range{}) {
-					series.Y[i] = series.Y[i].Within(span.Low, span.High)
+					mean = mean.Within(span.Low, span.High)
 				}
+				series.X, series.Y, from = append(series.X, from, bins.X[i]), append(series.Y, mean, mean), bins.X[i]
 			}
 			if start = stage.Steps; len(steps) > 0 {
 				curves.Series = append(curves.Series, series)
