@@ -14,8 +14,9 @@ import (
 
 const (
 	frameTime = time.Second / 30
-	// While a client runs freely, a page rests this many times as long as its last frame took,
-	// which keeps it to a tenth of a core.
+	// A client that steps faster than busyRate a second is taken to want the CPU. The page then
+	// rests restFactor times as long as its last frame took, which keeps it to a tenth of a core.
+	busyRate   = 100
 	restFactor = 9
 	// A page is sent the batches and a ping at each heartbeat. One that stays silent for too
 	// long, as when its laptop sleeps, is dropped, and so releases its client.
@@ -39,6 +40,9 @@ type page struct {
 	// What the page was last sent.
 	subject *Subject
 	groups  []protocol.Group
+	// When the last frame was begun, and how many steps the client had taken.
+	drawn time.Time
+	steps int64
 }
 
 func (p *page) serve(ctx context.Context) {
@@ -155,6 +159,15 @@ func (p *page) sendSubject() {
 	}
 }
 
+func (p *page) clientIsBusy(now time.Time) bool {
+	if p.seat.tap == nil {
+		return false
+	}
+	before, since := p.steps, now.Sub(p.drawn)
+	p.steps, p.drawn = p.seat.tap.batch.steps.Load(), now
+	return float64(p.steps-before)/float64(p.subject.Of) > busyRate*since.Seconds()
+}
+
 func (p *page) sendFrame() error {
 	start := time.Now()
 	p.rest = time.After(frameTime)
@@ -169,7 +182,7 @@ func (p *page) sendFrame() error {
 	if !reflect.DeepEqual(moment.Groups, p.groups) {
 		p.groups, f.Groups = moment.Groups, describeGroups(moment.Groups)
 	}
-	if moment.Status == Live && p.seat.Pace().Rate == 0 {
+	if p.clientIsBusy(start) {
 		p.rest = time.After(max(frameTime, restFactor*time.Since(start)))
 	}
 	p.ready = false

@@ -112,8 +112,8 @@ export class Pictures {
       pen.fillStyle = colour;
       for (const i of this.groups[g].features ?? []) {
         const lit = this.values[i] > 0;
-        pen.globalAlpha = lit ? 1 : g === this.active ? 0.9 : 0.3;
-        this.#dot(pen, i, lit ? 2.4 : 1.2);
+        pen.globalAlpha = lit ? 1 : this.active < 0 || g === this.active ? 0.5 : 0.15;
+        this.#dot(pen, i, lit ? 2.4 : 0.8);
       }
     });
   }
@@ -127,8 +127,8 @@ export class Pictures {
       this.features.heuristic.forEach((h, i) => {
         if (!layers[h].shown || saturated !== (this.values[i] === 255)) return;
         pen.fillStyle = layers[h].colour;
-        pen.globalAlpha = 0.14 + 0.86 * (this.values[i] / 255) ** 2;
-        this.#dot(pen, i, saturated ? 3.6 : this.values[i] ? 2.8 : 1.4);
+        pen.globalAlpha = 0.2 + 0.8 * (this.values[i] / 255) ** 2;
+        this.#dot(pen, i, saturated ? 4 : this.values[i] ? 2.4 : 1.4);
       });
     }
   }

@@ -40,5 +40,5 @@ func colourOf(t *scene.Texture, light scene.Light) color.NRGBA {
 
 // dimmed sets the floor back, so that what lies on it stands out.
 func dimmed(c color.NRGBA) color.NRGBA {
-	return color.NRGBA{c.R/2 + outside.R/2, c.G/2 + outside.G/2, c.B/2 + outside.B/2, 255}
+	return color.NRGBA{c.R/3 + 10, c.G/3 + 19, c.B/3 + 35, 255}
 }

@@ -23,7 +23,7 @@ const (
 var (
 	outside = color.NRGBA{16, 20, 27, 255}
 	wall    = color.NRGBA{226, 232, 240, 255}
-	sight   = color.NRGBA{255, 238, 170, 72}
+	sight   = color.NRGBA{255, 226, 140, 60}
 	avatar  = color.NRGBA{255, 176, 46, 255}
 	white   = color.NRGBA{255, 255, 255, 255}
 )
