@@ -17,7 +17,7 @@ run_commands() (
 	"$bin/envserver" --version
 	"$bin/agent" --version
 	mkfifo greeting
-	PATH='' "$bin/envserver" --listen 127.0.0.1:0 >greeting &
+	PATH='' "$bin/envserver" --listen 127.0.0.1:0 --log-level warn >greeting &
 	trap 'kill $!' EXIT
 	read -r _ _ url <greeting
 	PATH='' "$bin/agent" train --server "$url" --out policy.json --json
@@ -57,7 +57,7 @@ check_go() {
 	GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)" GOMODCACHE=$PWD/modules \
 		GOBIN=$PWD GOPRIVATE=$module \
 		GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$repository.insteadOf" GIT_CONFIG_VALUE_0="https://$module" \
-		go install "$module/cmd/...@$(git -C "$repository" rev-parse HEAD)"
+		go install -trimpath "$module/cmd/...@$(git -C "$repository" rev-parse HEAD)"
 	run_commands "$PWD"
 }
 
