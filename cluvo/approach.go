@@ -11,7 +11,7 @@ const (
 	// switchDiscount makes a plan of two macro-actions worth less than one that gains as much.
 	switchDiscount = 0.9
 	// priorSamples is how many samples the group's mean counts for in one feature's score.
-	priorSamples = 1
+	priorSamples = 4
 )
 
 // Approach is the skill of activating a group.

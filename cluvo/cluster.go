@@ -12,8 +12,9 @@ const (
 	// deviations, for that one to merge into it. Unlike Pearson's correlation, this does not
 	// shrink for a feature that is seldom active.
 	minLift = 0.6
-	// Two groups are one when over minBridges of either's features correlate this well with the other.
-	minCorrelation, minBridges = 0.12, 0.1
+	// A feature is a bridge to another group if it correlates with it this well, and lifts it this
+	// share of what it lifts its own. Groups unite when over minBridges of either's features are.
+	minCorrelation, minShare, minBridges = 0.12, 0.6, 0.04
 	// MaxGroups bounds the groups returned, since each costs steps to try.
 	MaxGroups = 8
 	// A round compares every feature with at most this many groups, which keeps it linear.
@@ -175,7 +176,7 @@ func (c *clustering) bridge() {
 		sizes[g]++
 		toCorrelation := math.Sqrt(c.activations[f] / max(float64(len(c.trace.steps))-c.activations[f], 1))
 		for h := range c.groups {
-			if lift(f, h)*toCorrelation >= minCorrelation {
+			if l := lift(f, h); l*toCorrelation >= minCorrelation && l >= minShare*lift(f, g) {
 				bridges[g][h]++
 			}
 		}

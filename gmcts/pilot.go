@@ -78,7 +78,8 @@ func (p *pilot) skipSpent() {
 	}
 }
 
-// follow takes the vote's best action that does not undo the last one.
+// follow takes the vote's best action that undoes neither the last one nor the advance.
+// Noisy votes would otherwise go round in circles.
 func (p *pilot) follow(active int, scores []float32) int {
 	p.plan, p.sweeps, p.recent = nil, 0, max(active, p.recent*3/4)
 	if p.since++; active > p.best {
@@ -86,7 +87,8 @@ func (p *pilot) follow(active int, scores []float32) int {
 	}
 	choice := macros.None
 	for a, score := range scores {
-		if !p.Actions.Undoes(a, p.last) && (choice == macros.None || score > scores[choice]) {
+		undoes := p.Actions.Undoes(a, p.last) || p.Actions.Undoes(a, p.Habits.Advance)
+		if !undoes && (choice == macros.None || score > scores[choice]) {
 			choice = a
 		}
 		if p.side != macros.None && p.Actions[a].Kind == macros.Periodic && score > scores[p.side] {

@@ -92,7 +92,7 @@ type simulation struct {
 func (s *Search) simulate(seed uint64) *simulation {
 	sim := &simulation{search: s}
 	sim.enter(s.Root)
-	sim.player = s.Policy.startAt(sim.enter(s.Root.promising()), seed)
+	sim.player = s.Policy.startAt(sim.enter(s.Root.promising(s.Root)), seed)
 	sim.player.next = sim.descend
 	return sim
 }
@@ -112,7 +112,7 @@ func (sim *simulation) descend(paid bool) Subgoal {
 		if n.arrive(paid); n.Children == nil {
 			sim.search.expand(sim.path)
 		}
-		if n = n.promising(); !n.Repeat {
+		if n = n.promising(sim.search.Root); !n.Repeat {
 			return sim.enter(n)
 		}
 		sim.enter(n)

@@ -64,12 +64,13 @@ func (n *Node) spread() float64 {
 
 // promising is the child with the highest upper confidence bound. Simulations still running
 // count as tries, so that a batch spreads over the tree.
-func (n *Node) promising() *Node {
+func (n *Node) promising(root *Node) *Node {
 	tries := func(c *Node) float64 { return float64(c.Visits + c.pending) }
 	if least := slices.MinFunc(n.Children, byKey(tries)); tries(least) < firstTries || n.mostVisited().Visits == 0 {
 		return least
 	}
-	reach := n.spread() * math.Sqrt(2*math.Log(tries(n)))
+	// A child that does nothing has no spread, so n's own could starve a sibling that began unluckily.
+	reach := max(n.spread(), root.spread()) * math.Sqrt(2*math.Log(tries(n)))
 	return slices.MaxFunc(n.Children, byKey(func(c *Node) float64 {
 		if c.Visits == 0 {
 			return math.Inf(-1) // wait for its first result

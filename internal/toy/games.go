@@ -52,7 +52,7 @@ func (t *tuner) offset(station int) int {
 func (t *tuner) Observe(obs []byte) {
 	for s, volume := range t.volume {
 		if offset := t.offset(s); max(offset, -offset) <= 2 {
-			centre, half := Strip/2+12*offset, 2+volume*volume/3
+			centre, half := Strip/2+12*offset, 10+2*volume
 			for f := max(centre-half, 0); f < min(centre+half, Strip); f++ {
 				obs[s*Strip+f] = 255
 			}

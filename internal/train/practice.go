@@ -25,30 +25,35 @@ const (
 	rewardNoise = 0.5
 )
 
-// practise improves what the chosen sequence relies on, and ends with a trial of the policy.
-func (t *training) practise() (string, error) {
-	if slices.ContainsFunc(t.policy.Sequence, func(s gmcts.Subgoal) bool { return t.policy.Votes[s.Vote].ForReward }) {
-		if err := t.practiseReward(); err != nil {
-			return "", err
-		}
-	}
+// practise tries the policy, and improves what it relies on: its way of searching, if it often
+// gets lost, and the vote for reward, if it uses that.
+func (t *training) practise() (found string, err error) {
 	seeds := make([]uint64, trialEpisodes)
 	for i := range seeds {
 		seeds[i] = play.LearningSeed(t.random)
 	}
-	outcomes, lost, err := t.trial(t.policy, seeds)
-	t.outcomes = outcomes
-	habit := ""
-	if err == nil && lost >= oftenLost && !t.NoMacros {
-		err = t.practiseSearch(seeds)
-		if habit = fmt.Sprintf("; searches by walks of up to %d steps", t.policy.Habits.Stride); t.policy.Clearance != nil {
-			habit = "; searches by walking where it is clearest"
+	var lost int
+	if t.outcomes, lost, err = t.trial(t.policy, seeds); err != nil {
+		return "", err
+	}
+	if lost >= oftenLost && !t.NoMacros {
+		if err := t.practiseSearch(seeds); err != nil {
+			return "", err
+		}
+		found = fmt.Sprintf("walks of up to %d steps search best for %s; ", t.policy.Habits.Stride, t.policy)
+		if t.policy.Clearance != nil {
+			found = fmt.Sprintf("walking where it is clearest searches best for %s; ", t.policy)
 		}
 	}
-	if len(t.outcomes) == 0 {
-		return "no steps left", err
+	if slices.ContainsFunc(t.policy.Sequence, func(s gmcts.Subgoal) bool { return t.policy.Votes[s.Vote].ForReward }) {
+		if err := t.practiseReward(); err != nil {
+			return "", err
+		}
+		if t.outcomes, _, err = t.trial(t.policy, seeds); err != nil {
+			return "", err
+		}
 	}
-	return fmt.Sprintf("mean return %.2f over %d episodes%s", meanReturn(t.outcomes), len(t.outcomes), habit), err
+	return fmt.Sprintf("%smean return %.2f over %d episodes", found, meanReturn(t.outcomes), len(t.outcomes)), nil
 }
 
 // practiseReward plays the vote for reward with some noise, and learns from that until it holds still.
@@ -74,26 +79,32 @@ func (t *training) practiseReward() error {
 	return nil
 }
 
-// practiseSearch tries other ways to search on the seeds of the first trial, and keeps the best.
+// practiseSearch tries longer walks, and walks by clearance, and keeps what does best on the seeds.
 func (t *training) practiseSearch(seeds []uint64) (err error) {
-	open, far := *t.policy, *t.policy
+	far, open := *t.policy, *t.policy
 	far.Habits.Stride *= 3
-	if open.Habits.Sweep != macros.None {
-		open.Clearance, err = cluvo.LearnClearance(t.batch, t.sensor, open.Habits.Advance, t.random, min(clearanceSteps, t.left()/2))
-		if err != nil {
-			return err
-		}
+	if err := t.challenge(&far, t.tree, seeds); err != nil || open.Habits.Sweep == macros.None {
+		return err
 	}
-	for _, candidate := range []gmcts.Policy{open, far} {
-		outcomes, _, err := t.trial(&candidate, seeds)
-		if err != nil {
-			return err
-		}
-		if len(outcomes) == len(seeds) && meanReturn(outcomes) > meanReturn(t.outcomes) {
-			*t.policy, t.outcomes = candidate, outcomes
-		}
+	open.Clearance, err = cluvo.LearnClearance(t.batch, t.sensor, open.Habits.Advance, t.random, min(clearanceSteps, t.left()/2))
+	if err != nil || open.Clearance == nil {
+		return err
 	}
-	return nil
+	// A subgoal that cost too much to find may now be worth it.
+	search := gmcts.Search{Policy: &open, Subgoals: t.subgoals, Flat: t.NoTree}
+	if err := search.Run(t.batch, t.random, t.left()/2); err != nil {
+		return err
+	}
+	return t.challenge(&open, search.Root, seeds)
+}
+
+// challenge adopts a rival policy, and the tree it came from, if it earns more on the seeds.
+func (t *training) challenge(rival *gmcts.Policy, tree *gmcts.Node, seeds []uint64) error {
+	outcomes, _, err := t.trial(rival, seeds)
+	if len(outcomes) == len(seeds) && meanReturn(outcomes) > meanReturn(t.outcomes) {
+		*t.policy, t.tree, t.outcomes = *rival, tree, outcomes
+	}
+	return err
 }
 
 // trial plays an episode for each seed while steps are left. It gives the outcomes of those that

@@ -34,9 +34,9 @@ func Run(batch protocol.Batch, config Config) (*Result, error) {
 	}{
 		{"actions", 0.15, t.categorise},
 		{"macros", 0.2, t.survey},
-		{"groups", 0.35, t.cluster},
-		{"votes", 0.5, t.vote},
-		{"tree", 0.7, t.search},
+		{"groups", 0.3, t.cluster},
+		{"votes", 0.4, t.vote},
+		{"tree", 0.55, t.search},
 		{"practice", 1, t.practise},
 	} {
 		name, t.limit = stage.name, int(stage.share*float64(config.Steps))
