@@ -136,7 +136,9 @@ addEventListener("keydown", (event) => {
   const { key } = event;
   const ownKeys = key === " " ? "input, select, button" : "input, select";
   if (event.ctrlKey || event.metaKey || event.altKey || /** @type {Element} */ (event.target).matches(ownKeys)) return;
-  const button = (playing ? { r: "restart", R: "restart" } : { " ": "pause", ".": "step" })[key];
+  /** @type {Record<string, string>} */
+  const shortcuts = playing ? { r: "restart", R: "restart" } : { " ": "pause", ".": "step" };
+  const button = shortcuts[key];
   if (button) $(button).click();
   if (button || (playing && actions.press(key))) event.preventDefault();
 });

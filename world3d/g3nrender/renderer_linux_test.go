@@ -8,6 +8,8 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +17,7 @@ import (
 	"github.com/mashgym/mashgym/envs"
 	"github.com/mashgym/mashgym/heuristics"
 	"github.com/mashgym/mashgym/world3d"
+	"github.com/mashgym/mashgym/world3d/level"
 	"github.com/mashgym/mashgym/world3d/maps"
 	"github.com/mashgym/mashgym/world3d/raycast"
 	"github.com/mashgym/mashgym/world3d/scene"
@@ -151,11 +154,33 @@ func TestAgreesWithTheCPURendererOnEveryPair(t *testing.T) {
 			one.check(t, task.ID)
 		}
 	}
-	all.check(t, "all pairs")
+	if all.check(t, "all pairs"); all.flags.either == 0 {
+		t.Error("no flag was in view")
+	}
 	for class, masks := range all.classes {
 		if !testing.Short() && (masks.either == 0 || masks.share() < 0.95) {
 			t.Errorf("the masks of %s share %d of %d pixels", scene.ClassNames[class], masks.both, masks.either)
 		}
+	}
+}
+
+func TestAgreesOnTheExampleLevels(t *testing.T) {
+	paths, _ := filepath.Glob("../../examples/levels/*.yaml")
+	if len(paths) == 0 {
+		t.Fatal("there are no example levels")
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := level.Parse(text, tasks.BlueThenRed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var a agreement
+		compare(t, usual, []*world3d.World{world3d.New(loaded.Task, loaded.Map, 1)}, 8, &a)
+		a.check(t, filepath.Base(path))
 	}
 }
 
