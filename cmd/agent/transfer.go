@@ -150,7 +150,7 @@ func (f learningFlags) config(spec protocol.Spec, seed uint64) transfer.Config {
 
 func learnWithProgress(learner transfer.Learner, batch protocol.Batch) (transfer.Policy, []transfer.Episode, error) {
 	bar := newProgress("learning", cmp.Or(learner.Steps, learner.Episodes))
-	defer bar.Finish()
+	defer func() { _ = bar.Finish() }()
 	learner.OnEpisode = func(e transfer.Episode) {
 		if learner.Steps > 0 {
 			_ = bar.Add(e.Steps)
