@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math"
 
@@ -64,7 +65,7 @@ func (r *reader) reset(message []byte) {
 
 func (r *reader) fail(code Code, format string, args ...any) {
 	if r.err == nil {
-		r.err = Errorf(code, format, args...).(*Error)
+		r.err = &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 	}
 }
 

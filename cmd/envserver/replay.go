@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,11 +73,12 @@ func (c *replayCmd) Run() error {
 
 	fmt.Printf("%s, a batch of %d, autoreset %s\n", replay.Env, replay.NumEnvs, replay.Autoreset)
 	replay.Keep = int(c.Episode)
+	var episodes []recording.Episode
 	if c.List {
-		fmt.Println("episode    env   steps     return  outcome")
-		replay.OnEpisode = printEpisode
+		replay.OnEpisode = func(e recording.Episode) { episodes = append(episodes, e) }
 	}
 	report, err := replay.Verify()
+	printEpisodes(episodes)
 	if err != nil {
 		return fmt.Errorf("%s: after %d good steps: %w", c.File, report.Steps, err)
 	}
@@ -93,14 +95,20 @@ func (c *replayCmd) Run() error {
 	return nil
 }
 
-func printEpisode(e recording.Episode) {
-	outcome := "unfinished"
-	if e.Success {
-		outcome = "success"
-	} else if e.Ended {
-		outcome = "failure"
+func printEpisodes(episodes []recording.Episode) {
+	slices.SortFunc(episodes, func(a, b recording.Episode) int { return a.Number - b.Number })
+	for i, e := range episodes {
+		if i == 0 {
+			fmt.Println("episode    env   steps     return  outcome")
+		}
+		outcome := "unfinished"
+		if e.Success {
+			outcome = "success"
+		} else if e.Ended {
+			outcome = "failure"
+		}
+		fmt.Printf("%7d %6d %7d %10.2f  %s\n", e.Number, e.Env, e.Steps, e.Return, outcome)
 	}
-	fmt.Printf("%7d %6d %7d %10.2f  %s\n", e.Number, e.Env, e.Steps, e.Return, outcome)
 }
 
 func printReport(report recording.Report) {
