@@ -14,7 +14,6 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/mashgym/mashgym/internal/version.release=v{{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *command
     id: envserver
     main: ./cmd/envserver
