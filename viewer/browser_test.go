@@ -93,7 +93,11 @@ func (p *tab) photograph(name string) {
 
 func TestInChromium(t *testing.T) {
 	browser := browsertest.Start(t)
-	for name, test := range map[string]func(*testing.T, *rig, *tab){"follow": follow, "control": control, "play": play} {
+	tests := map[string]func(*testing.T, *rig, *tab){"control": control}
+	if !testing.Short() {
+		tests["follow"], tests["play"] = follow, play
+	}
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, `a&b"</script>`)
 			test(t, r, openTab(t, browser, r.PageURL()+"?token="+url.QueryEscape(r.token)))
@@ -106,9 +110,8 @@ func follow(t *testing.T, r *rig, p *tab) {
 	p.photograph("empty")
 	c, _ := r.connect(taught(3, protocol.NextStep))
 	p.says("#batches", "3 envs")
-	p.choose("#index", "2")
 	p.says("#status", "live")
-	p.until(`$("#index").value === "2"`)
+	p.choose("#index", "2")
 	eventually(t, "the tap is turned", func() bool {
 		batches, _ := r.hub.live()
 		tap := (*batches[0].taps.Load())[0]

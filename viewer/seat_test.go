@@ -21,6 +21,7 @@ func TestTraceIsWhatTheClientSaw(t *testing.T) {
 		t.Run(string(mode), func(t *testing.T) {
 			r, m := newRig(t, ""), taught(numEnvs, mode)
 			m.Options["max_steps"] = 90 // so that some fail, and several at once
+			m.Options["features"] = 500
 			c, _ := r.connect(m)
 			seat := r.sit()
 			check(t, seat.Follow(1, index))
