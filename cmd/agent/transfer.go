@@ -40,8 +40,8 @@ type learningFlags struct {
 	Lambda      *float64 `placeholder:"X" help:"Decay of the eligibility traces (0 for a discrete observation, else 0.9)."`
 	Epsilon     *float64 `placeholder:"X" help:"Share of random actions (0.05)."`
 	Temperature *float64 `placeholder:"X" help:"Explore by Boltzmann's rule at this temperature, in place of epsilon."`
-	ReuseStart  float64  `default:"0.5" placeholder:"X" help:"pi-reuse's rate at the start of an episode (${default})."`
-	ReuseDecay  float64  `default:"0.95" placeholder:"X" help:"What pi-reuse multiplies its rate by at each step (${default})."`
+	ReuseStart  float64  `default:"0.25" placeholder:"X" help:"pi-reuse's rate at the start of an episode (${default})."`
+	ReuseDecay  float64  `default:"1" placeholder:"X" help:"What pi-reuse multiplies its rate by at each step (${default})."`
 }
 
 type transferResult struct {
