@@ -42,8 +42,8 @@ type run struct {
 // mesh is one frame's triangles, in drawing order. It is rebuilt for every frame, because
 // frames in a row seldom show the same scene.
 type mesh struct {
-	vertices []float32
-	runs     []run
+	positions, texcoords []float32
+	runs                 []run
 }
 
 const discSides = 120
@@ -61,7 +61,7 @@ func (m *mesh) build(s *scene.Scene, camera scene.Camera) {
 	m.props(s.Props, s.Light, camera.Heading)
 }
 
-func (m *mesh) clear() { m.vertices, m.runs = m.vertices[:0], m.runs[:0] }
+func (m *mesh) clear() { *m = mesh{m.positions[:0], m.texcoords[:0], m.runs[:0]} }
 
 func (m *mesh) patches(s *scene.Scene) {
 	for _, p := range s.Patches {
@@ -124,10 +124,12 @@ func (m *mesh) fan(l look, corners ...vertex) {
 		return
 	}
 	if len(m.runs) == 0 || m.runs[len(m.runs)-1].look != l {
-		m.runs = append(m.runs, run{look: l, start: len(m.vertices) / len(vertex{})})
+		m.runs = append(m.runs, run{look: l, start: len(m.positions) / 3})
 	}
 	for i := 2; i < len(corners); i++ {
-		m.vertices = append(append(append(m.vertices, corners[0][:]...), corners[i-1][:]...), corners[i][:]...)
+		for _, v := range [3]vertex{corners[0], corners[i-1], corners[i]} {
+			m.positions, m.texcoords = append(m.positions, v[:3]...), append(m.texcoords, v[3:]...)
+		}
 		m.runs[len(m.runs)-1].count += 3
 	}
 }

@@ -34,9 +34,10 @@ const (
 type painter struct {
 	gl       *gls.GLS
 	renderer *renderer.Renderer
-	buffer   *gls.VBO
 	node     *graphic.Mesh
 	surfaces map[look]*surface
+	// Attributes have a buffer each, because g3n passes an offset into one as a bad Go pointer.
+	positions, texcoords *gls.VBO
 	// depth makes each pixel the bytes of its distance, in place of its colour and class.
 	depth bool
 }
@@ -50,10 +51,12 @@ func newPainter(gl *gls.GLS) *painter {
 	p.renderer.AddShader("surface.frag", fragmentShader)
 	p.renderer.AddProgram(program, "surface.vert", "surface.frag")
 
-	p.buffer = gls.NewVBO(nil).AddAttrib(gls.VertexPosition).AddAttrib(gls.VertexTexcoord)
-	p.buffer.SetUsage(gls.STREAM_DRAW)
+	p.positions, p.texcoords = gls.NewVBO(nil).AddAttrib(gls.VertexPosition), gls.NewVBO(nil).AddAttrib(gls.VertexTexcoord)
 	shape := geometry.NewGeometry()
-	shape.AddVBO(p.buffer)
+	for _, buffer := range []*gls.VBO{p.positions, p.texcoords} {
+		buffer.SetUsage(gls.STREAM_DRAW)
+		shape.AddVBO(buffer)
+	}
 	p.node = graphic.NewMesh(shape, nil)
 	p.node.SetCullable(false)
 	return p
@@ -61,7 +64,8 @@ func newPainter(gl *gls.GLS) *painter {
 
 // paint draws a mesh into a rectangle of the current surface, measured from its bottom left.
 func (p *painter) paint(m *mesh, eye *camera.Camera, area image.Rectangle) error {
-	p.buffer.SetBuffer(m.vertices)
+	p.positions.SetBuffer(m.positions)
+	p.texcoords.SetBuffer(m.texcoords)
 	p.node.ClearMaterials()
 	for _, r := range m.runs {
 		p.node.AddMaterial(p.surface(r.look), r.start, r.count)
