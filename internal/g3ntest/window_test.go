@@ -119,8 +119,9 @@ func TestPlay(t *testing.T) {
 	start(t, play)
 	s.until("play-start", cameraOf(t, b, 0))
 
-	s.press("Left", "Left", "Right", "Up", "Up", "Down")
-	for _, action := range []int{2, 2, 3, 0, 0, 1} {
+	// No key comes twice running, which at this speed GLFW would take for auto-repeat.
+	s.press("Left", "Up", "Left", "Down", "Right", "Up")
+	for _, action := range []int{2, 0, 2, 1, 3, 0} {
 		_, err := b.Step([]int{action})
 		check(t, err)
 	}

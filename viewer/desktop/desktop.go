@@ -81,7 +81,7 @@ func Play(ctx context.Context, seat *viewer.Seat) error {
 		if held++; len(keys.Held) == 0 {
 			held = 0
 		} else if held > repeatDelay {
-			down = keys.Held
+			down = slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys.Pressed, keys.Held))))
 		}
 		for _, key := range down {
 			if action, ok := moves[key]; ok {
