@@ -45,10 +45,13 @@ func blueThenRed(t *testing.T, maxSteps int) *policyfile.File {
 }
 
 func TestValuesOverGroupsOutgrowASourceThatMisleads(t *testing.T) {
-	source := blueThenRed(t, 400)
+	source, steps := blueThenRed(t, 400), 60_000
+	if testing.Short() { // enough for the rate to fall, but not to learn the task
+		source, steps = blueThenRed(t, 100), 10_000
+	}
 	err := testBench(1).with("ReachFlag-v0", source.Options, func(batch protocol.Batch) error {
-		run, err := learnRoom(batch, source, transfer.AdaptiveBandit, 60_000, 1)
-		if run.Reached == 0 || run.Final.SuccessRate < 0.8 || run.Rate > 0.3 {
+		run, err := learnRoom(batch, source, transfer.AdaptiveBandit, steps, 1)
+		if learned := run.Reached > 0 && run.Final.SuccessRate >= 0.8; run.Rate > 0.3 || !learned && !testing.Short() {
 			t.Errorf("seeking a blue flag that is not there led to %+v", run)
 		}
 		return err
