@@ -39,9 +39,12 @@ func newScreen(t *testing.T) *screen {
 
 func (s *screen) press(keys ...string) {
 	s.t.Helper()
-	xdotool := exec.Command("xdotool", append([]string{"key", "--delay", "0"}, keys...)...)
-	xdotool.Env = s.env
-	check(s.t, xdotool.Run())
+	for _, key := range keys {
+		xdotool := exec.Command("xdotool", "key", "--delay", "0", key)
+		xdotool.Env = s.env
+		check(s.t, xdotool.Run())
+		time.Sleep(30 * time.Millisecond) // GLFW drops closer presses as echoes or auto-repeat
+	}
 }
 
 // picture reads Xvfb's XWD file, which ends with the pixels as blue, green, red and a spare byte.
@@ -119,7 +122,6 @@ func TestPlay(t *testing.T) {
 	start(t, play)
 	s.until("play-start", cameraOf(t, b, 0))
 
-	// No key comes twice running, which at this speed GLFW would take for auto-repeat.
 	s.press("Left", "Up", "Left", "Down", "Right", "Up")
 	for _, action := range []int{2, 0, 2, 1, 3, 0} {
 		_, err := b.Step([]int{action})
