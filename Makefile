@@ -19,7 +19,7 @@ test-python: python
 
 # Needs the packages listed in docs/g3n.md.
 test-g3n:
-	$(GO_TEST) -tags g3n ./world3d/g3nrender/... ./cmd/envserver
+	$(GO_TEST) -tags g3n ./world3d/g3nrender ./internal/g3ntest
 
 test-race:
 	$(GO_TEST) -race -short ./protocol/... ./server/... ./viewer/... ./envs ./world3d/raycast ./internal/experiment ./internal/train
@@ -54,6 +54,20 @@ examples: python
 	$(PY) -m pip install -q "./python[sb3]" -r examples/requirements.txt
 	$(PY) -m pytest -q examples/tests
 
+soak:
+	go test -tags soak -run Soak -v -timeout 30m ./server
+
+# Without -fuzzminimizetime, a short run spends most of its time shrinking harmless inputs.
+FUZZ := go test -run '^$$' -fuzztime 30s -fuzzminimizetime 1x
+fuzz:
+	$(FUZZ) -fuzz FuzzRequest ./server
+	$(FUZZ) -fuzz FuzzSnapshot ./server
+	$(FUZZ) -fuzz FuzzRecording ./server/recording
+	$(FUZZ) -fuzz FuzzSetState ./world3d
+	$(FUZZ) -fuzz FuzzParse ./world3d/level
+	$(FUZZ) -fuzz FuzzParse ./internal/policyfile
+
+# Needs GoReleaser.
 dist: python
 	PYTHON=$(PY) release/build.sh
 
