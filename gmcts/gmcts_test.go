@@ -1,6 +1,7 @@
 package gmcts_test
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -72,6 +73,37 @@ func TestSearch(t *testing.T) {
 				t.Errorf("%+v, %v", play.Summarise(outcomes), err)
 			}
 		})
+	}
+}
+
+// gamble pays 10 and ends: after 20 steps of action 0, or after one step of action 1 in most
+// episodes. In the others action 1 never pays.
+type gamble struct {
+	lucky bool
+	steps int
+}
+
+func (*gamble) Observe([]byte) {}
+
+func (g *gamble) Step(action int) (reward float32, over, won bool) {
+	if g.steps++; action == 0 && g.steps == 20 || action == 1 && g.lucky {
+		return 10, true, true
+	}
+	return 0, false, false
+}
+
+func TestSearchIsNotFooledByQuickSuccesses(t *testing.T) {
+	env := toy.Env{Actions: 2, Features: 1, Start: func(random *rand.Rand) toy.Game { return &gamble{lucky: random.IntN(10) < 8} }}
+	for seed := range uint64(10) {
+		search := gmcts.Search{
+			Policy: &gmcts.Policy{Actions: macros.Unknown(2), Votes: []cluvo.Vote{
+				{ForReward: true, Idle: []float32{1, 0}}, {ForReward: true, Idle: []float32{0, 1}},
+			}},
+			Subgoals: []gmcts.Subgoal{{Vote: 0, Until: gmcts.End}, {Vote: 1, Until: gmcts.End}},
+		}
+		if err := search.Run(env.NewBatch(16), play.Rand(seed), 1_000_000); err != nil || search.Policy.Sequence[0].Vote != 0 {
+			t.Errorf("seed %d chose the gamble, %v", seed, err)
+		}
 	}
 }
 

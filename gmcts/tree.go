@@ -104,11 +104,13 @@ func (n *Node) principal() []*Node {
 // siblings, enough of them, and the best value.
 func (n *Node) settled() bool {
 	for _, chosen := range n.principal() {
+		// Failures last longest, so the simulations still running count as having earned nothing.
+		sure := min(chosen.Value, chosen.Value*float64(chosen.Visits)/float64(max(chosen.Visits+chosen.pending, 1)))
 		others := 0
 		for _, c := range n.Children {
 			if c != chosen {
 				others += c.Visits
-				if c.Visits == 0 || c.Value > chosen.Value {
+				if c.Visits == 0 || c.Value > sure {
 					return false
 				}
 			}

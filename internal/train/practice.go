@@ -46,10 +46,7 @@ func (t *training) practise() (found string, err error) {
 		}
 	}
 	if slices.ContainsFunc(t.policy.Sequence, func(s gmcts.Subgoal) bool { return t.policy.Votes[s.Vote].ForReward }) {
-		if err := t.practiseReward(); err != nil {
-			return "", err
-		}
-		if t.outcomes, _, err = t.trial(t.policy, seeds); err != nil {
+		if err := t.practiseReward(seeds); err != nil {
 			return "", err
 		}
 	}
@@ -57,7 +54,9 @@ func (t *training) practise() (found string, err error) {
 }
 
 // practiseReward plays the vote for reward with some noise, and learns from that until it holds still.
-func (t *training) practiseReward() error {
+// It keeps the result unless that does clearly worse on the seeds.
+func (t *training) practiseReward(seeds []uint64) error {
+	unpractised := t.policy.Clone()
 	vote, actions := t.reward.Vote(), len(t.policy.Actions)
 	scores := make([]float32, actions)
 	choose := func(obs []byte, _ int) int {
@@ -76,7 +75,13 @@ func (t *training) practiseReward() error {
 			break
 		}
 	}
-	return nil
+	outcomes, _, err := t.trial(t.policy, seeds)
+	if mean, noise := gain(t.outcomes, 0); len(outcomes) < len(t.outcomes) || meanReturn(outcomes) < mean-noise {
+		*t.policy = *unpractised
+	} else {
+		t.outcomes = outcomes
+	}
+	return err
 }
 
 // practiseSearch tries longer walks, and walks by clearance, and keeps what does best on the seeds.
@@ -132,18 +137,23 @@ func (t *training) trial(policy *gmcts.Policy, seeds []uint64) (outcomes []play.
 
 func meanReturn(outcomes []play.Outcome) float64 { return play.Summarise(outcomes).MeanReturn }
 
+// gain is the mean return beyond that much for each step, with twice its standard error.
+func gain(outcomes []play.Outcome, perStep float64) (mean, noise float64) {
+	gains := make([]float64, len(outcomes))
+	for i, o := range outcomes {
+		gains[i] = o.Return - perStep*float64(o.Length)
+	}
+	mean, deviation := stat.MeanStdDev(gains, nil)
+	return mean, 2 * stat.StdErr(deviation, float64(len(gains)))
+}
+
 // failure names the stage at fault, unless the last trial clearly earned more than nothing, and
 // more than exploration did in as many steps.
 func (t *training) failure() error {
 	if len(t.outcomes) < 2 {
 		return errors.New("the practice stage failed: too few steps were left to try the policy, so allow more")
 	}
-	rate := max(t.trace.MeanReward(), 0)
-	gains := make([]float64, len(t.outcomes))
-	for i, o := range t.outcomes {
-		gains[i] = o.Return - rate*float64(o.Length)
-	}
-	if mean, deviation := stat.MeanStdDev(gains, nil); mean > 2*stat.StdErr(deviation, float64(len(gains))) {
+	if mean, noise := gain(t.outcomes, max(t.trace.MeanReward(), 0)); mean > noise {
 		return nil
 	}
 	stage, why := "tree", "no sequence of subgoals clearly earns more than exploring"
