@@ -227,4 +227,5 @@ def test_a_private_servers_recording_replays(make, tmp_path):
     play(env, 21)
     env.close()
     (recording,) = tmp_path.iterdir()
-    assert "21 steps" in subprocess.check_output([OWN_SERVER, "replay", recording], text=True)
+    report = subprocess.check_output([OWN_SERVER, "replay", recording], text=True)
+    assert "state: the same (steps: 21" in report and "pixels: the same" in report
