@@ -25,6 +25,7 @@ type Node struct {
 	Children []*Node
 
 	squares      float64 // summed squared deviations from Value
+	top          float64 // the best return, or 0
 	pending      int     // simulations that are passing through
 	paid, unpaid int     // arrivals with and without a reward
 }
@@ -45,6 +46,7 @@ func (n *Node) arrive(paid bool) {
 func (n *Node) backUp(value float64) {
 	n.Visits++
 	n.pending--
+	n.top = max(n.top, value)
 	deviation := value - n.Value
 	n.Value += deviation / float64(n.Visits)
 	n.squares += deviation * (value - n.Value)
@@ -70,7 +72,11 @@ func (n *Node) promising(root *Node) *Node {
 		return least
 	}
 	// A child that does nothing has no spread, so n's own could starve a sibling that began unluckily.
-	reach := max(n.spread(), root.spread()) * math.Sqrt(2*math.Log(tries(n)))
+	scale := max(n.spread(), root.spread())
+	if root.top > 0 {
+		scale = min(scale, root.top/2) // one disaster says nothing of how much there is to gain
+	}
+	reach := scale * math.Sqrt(2*math.Log(tries(n)))
 	return slices.MaxFunc(n.Children, byKey(func(c *Node) float64 {
 		if c.Visits == 0 {
 			return math.Inf(-1) // wait for its first result

@@ -70,10 +70,10 @@ func (c *evalCmd) Run(ctx context.Context) error {
 // evaluate scores a policy on fresh episodes, showing its progress.
 func evaluate(batch protocol.Batch, policy play.Policy, seed uint64, episodes int) (play.Score, error) {
 	bar := newProgress("evaluating", episodes)
-	defer bar.Finish()
 	outcomes, err := play.Evaluate(batch, func(seed uint64) play.Player {
 		_ = bar.Add(1)
 		return policy(seed)
 	}, play.Seeds(seed, episodes))
+	_ = bar.Finish()
 	return play.Summarise(outcomes), err
 }

@@ -36,6 +36,11 @@ func (t *training) practise() (found string, err error) {
 	if t.outcomes, lost, err = t.trial(t.policy, seeds); err != nil {
 		return "", err
 	}
+	if t.votesForReward() && len(t.groups) > 0 {
+		if lost, err = t.preferGroups(seeds, lost); err != nil {
+			return "", err
+		}
+	}
 	if lost >= oftenLost && !t.NoMacros {
 		if err := t.practiseSearch(seeds); err != nil {
 			return "", err
@@ -45,12 +50,31 @@ func (t *training) practise() (found string, err error) {
 			found = fmt.Sprintf("walking where it is clearest searches best for %s; ", t.policy)
 		}
 	}
-	if slices.ContainsFunc(t.policy.Sequence, func(s gmcts.Subgoal) bool { return t.policy.Votes[s.Vote].ForReward }) {
+	if t.votesForReward() {
 		if err := t.practiseReward(seeds); err != nil {
 			return "", err
 		}
 	}
 	return fmt.Sprintf("%smean return %.2f over %d episodes", found, meanReturn(t.outcomes), len(t.outcomes)), nil
+}
+
+func (t *training) forReward(s gmcts.Subgoal) bool { return t.policy.Votes[s.Vote].ForReward }
+
+func (t *training) votesForReward() bool { return slices.ContainsFunc(t.policy.Sequence, t.forReward) }
+
+// preferGroups adopts the best sequence of groups alone if it earns as much on the seeds, since
+// the vote for reward cannot search. It returns how often the policy that it keeps got lost.
+func (t *training) preferGroups(seeds []uint64, lost int) (int, error) {
+	rival := *t.policy
+	search := gmcts.Search{Policy: &rival, Subgoals: slices.DeleteFunc(slices.Clone(t.subgoals), t.forReward), Flat: t.NoTree}
+	if err := search.Run(t.batch, t.random, t.left()/4); err != nil {
+		return 0, err
+	}
+	outcomes, rivalLost, err := t.trial(&rival, seeds)
+	if len(outcomes) == len(seeds) && meanReturn(outcomes) >= meanReturn(t.outcomes) {
+		*t.policy, t.tree, t.outcomes, lost = rival, search.Root, outcomes, rivalLost
+	}
+	return lost, err
 }
 
 // practiseReward plays the vote for reward with some noise, and learns from that until it holds still.
