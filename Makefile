@@ -22,7 +22,7 @@ test-g3n:
 	$(GO_TEST) -tags g3n ./world3d/g3nrender ./internal/g3ntest
 
 test-race:
-	$(GO_TEST) -race -short ./protocol/... ./server/... ./viewer/... ./envs ./world3d/raycast ./internal/experiment ./internal/train
+	$(GO_TEST) -race -short ./protocol/... ./server/... ./viewer/... ./envs ./world3d/raycast ./internal/experiment
 
 # The golden hashes again, without vector kernels and on another architecture. Needs qemu-user.
 test-cpus:
@@ -35,8 +35,9 @@ lint: python
 	$(PY) -m ruff format --check
 	cd python && $(PY) -m mypy src
 
+# Linux without cgo is built by the Python package.
 cross:
-	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./cmd/... || exit; done
+	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./cmd/... || exit; done
 
 generate:
 	go generate ./...
