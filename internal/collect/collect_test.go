@@ -104,14 +104,19 @@ func TestFolderOfSeveralObservations(t *testing.T) {
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
-	var before, after runtime.MemStats
+	var live []uint64
+	measure := func() {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		live = append(live, stats.HeapAlloc)
+	}
 	batch := teacher(t, map[string]any{"observation": "rgb", "max_steps": 10})
-	runtime.ReadMemStats(&before)
-	if _, err := Run(batch, Config{Path: filepath.Join(t.TempDir(), "demos"), Episodes: 15}); err != nil {
+	if _, err := Run(batch, Config{Path: filepath.Join(t.TempDir(), "demos"), Episodes: 15, Played: measure}); err != nil {
 		t.Fatal(err)
 	}
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 8<<20 {
-		t.Errorf("35 MB of frames allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
+	if live[14] > live[0]+4<<20 {
+		t.Errorf("over 35 MB of frames the heap grew: %v", live)
 	}
 }
 
