@@ -11,9 +11,9 @@ import (
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/toy"
 	"github.com/mashgym/mashgym/macros"
+	"github.com/mashgym/mashgym/play"
 )
 
 // tunerPolicy has written-out votes for a Tuner, so that these tests depend on no other stage.

@@ -2,8 +2,8 @@ package gmcts
 
 import (
 	"github.com/mashgym/mashgym/cluvo"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/macros"
+	"github.com/mashgym/mashgym/play"
 )
 
 // Player plays one episode of a policy. Its memory is its place in the sequence, and the

@@ -3,7 +3,7 @@ package gmcts
 import (
 	"math/rand/v2"
 
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

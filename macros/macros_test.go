@@ -7,9 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/toy"
 	"github.com/mashgym/mashgym/macros"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

@@ -1,6 +1,6 @@
 package transfer
 
-import "github.com/mashgym/mashgym/internal/play"
+import "github.com/mashgym/mashgym/play"
 
 const noAction = -1
 

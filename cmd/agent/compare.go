@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/mashgym/mashgym/internal/improve"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/racing"
 )

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/mashgym/mashgym/internal/atomicfile"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

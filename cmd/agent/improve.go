@@ -8,8 +8,8 @@ import (
 
 	"github.com/mashgym/mashgym/gmcts"
 	"github.com/mashgym/mashgym/internal/improve"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/racing"
 )
 

@@ -40,7 +40,7 @@ func main() {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
 	command := kong.Parse(&cli{}, kong.Name("agent"), kong.Description(description),
-		kong.Vars{"version": version.String()}, kong.BindTo(ctx, (*context.Context)(nil)))
+		kong.Vars{"version": "agent " + version.String()}, kong.BindTo(ctx, (*context.Context)(nil)))
 	err := command.Run()
 	if err != nil && ctx.Err() != nil {
 		err = fmt.Errorf("interrupted: %w", err)

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
 	"github.com/mashgym/mashgym/internal/report"
 	"github.com/mashgym/mashgym/internal/train"
+	"github.com/mashgym/mashgym/play"
 )
 
 const trainEpisodes = 200

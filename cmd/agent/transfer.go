@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
 	"github.com/mashgym/mashgym/internal/reproduce"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/transfer"
 )

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/mashgym/mashgym/internal/chart"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
 	"github.com/mashgym/mashgym/internal/train"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

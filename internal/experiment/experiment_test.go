@@ -14,7 +14,7 @@ import (
 	"github.com/mashgym/mashgym/envs"
 	"github.com/mashgym/mashgym/envs/catalog"
 	"github.com/mashgym/mashgym/internal/chart"
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 )

@@ -3,7 +3,7 @@ package improve
 
 import (
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/racing"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mashgym/mashgym/envs"
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/train"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/racing"
 	"github.com/mashgym/mashgym/server"

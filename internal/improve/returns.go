@@ -1,7 +1,7 @@
 package improve
 
 import (
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/mashgym/mashgym/envs"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/policyfile"
 	"github.com/mashgym/mashgym/internal/toy"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 )

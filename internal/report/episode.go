@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"image/jpeg"
 
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 )
 
 // maxFrames keeps the page to a few megabytes. A longer episode skips steps evenly.

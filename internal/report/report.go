@@ -20,9 +20,9 @@ import (
 
 	"github.com/mashgym/mashgym/internal/atomicfile"
 	"github.com/mashgym/mashgym/internal/chart"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/train"
 	"github.com/mashgym/mashgym/macros"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

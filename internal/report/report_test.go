@@ -14,8 +14,8 @@ import (
 	"github.com/mashgym/mashgym/envs"
 	"github.com/mashgym/mashgym/envs/catalog"
 	"github.com/mashgym/mashgym/internal/browsertest"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/train"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 )

@@ -36,10 +36,10 @@ func imports(t *testing.T, field string, patterns ...string) (found []string) {
 }
 
 func TestImportRules(t *testing.T) {
-	const learners = `internal/play|macros|cluvo|gmcts|racing|transfer`
+	const learners = `play|macros|cluvo|gmcts|racing|transfer`
 	for _, rule := range []struct{ says, packages, allowed string }{
 		{"protocol imports nothing of the project", "./protocol/...", `protocol`},
-		{"learners see only the protocol", "./macros/... ./cluvo/... ./gmcts/... ./racing/... ./transfer/...", `protocol|` + learners},
+		{"learners see only the protocol", "./play ./macros/... ./cluvo/... ./gmcts/... ./racing/... ./transfer/...", `protocol|` + learners},
 		{"a task knows no renderer", "./world3d ./world3d/tasks ./world3d/maps", `world3d$|world3d/(scene|art|maps)`},
 		{"a renderer knows no task", "./world3d/raycast/...", `heuristics|world3d/(scene|raycast)`},
 	} {

@@ -3,7 +3,7 @@ package train
 
 import (
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 )
 
 // NumEnvs is the size of the batch to learn on. It is fixed because the policy depends on it.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/macros"
+	"github.com/mashgym/mashgym/play"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/internal/play"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/mashgym/mashgym/envs"
 	"github.com/mashgym/mashgym/envs/catalog"
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/toy"
 	"github.com/mashgym/mashgym/internal/train"
+	"github.com/mashgym/mashgym/play"
 	"github.com/mashgym/mashgym/protocol"
 	"github.com/mashgym/mashgym/server"
 )

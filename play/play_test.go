@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/mashgym/mashgym/internal/play"
 	"github.com/mashgym/mashgym/internal/toy"
+	"github.com/mashgym/mashgym/play"
 )
 
 func TestOutcomesDoNotDependOnTheBatch(t *testing.T) {
