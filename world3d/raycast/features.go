@@ -25,45 +25,62 @@ func (f *frame) features(out []byte) {
 	}
 }
 
-// tabulated computes a heuristic of one pixel. Most are the same all over a grey room, and
-// then only the patches and props that differ from it are shaded.
+// tabulated computes a heuristic of one pixel. A colour class is the same all over most
+// surfaces, and then no texel of theirs need be fetched.
 func (f *frame) tabulated(p *probe, t *table, values []byte) {
-	var same *texelSet
-	switch {
-	case f.room.within(&t.off):
-		same = &t.off
-		clear(values)
-	case f.room.within(&t.on):
-		same = &t.on
-		fill(values, 255)
+	room, uniform := t.uniform(&f.room)
+	floor, ok := t.uniform(&f.floor)
+	uniform, blank := uniform && ok, floor == room
+	for i := range f.patches {
+		value, ok := t.uniform(&f.patches[i].texels)
+		uniform, blank = uniform && ok, blank && value == room
 	}
-	from, to := 0, len(p.groups)
-	if same != nil {
-		from, to = to, from
-		for i := range f.patches {
-			if l := &f.patches[i]; !l.texels.within(same) {
-				first, last := p.onPatch(l)
-				from, to = min(from, first), max(to, last)
+	props := f.props
+	switch {
+	case !uniform:
+		f.kernels.Lookup(values, f.shade(p, 0), &t.Table)
+	case !blank:
+		copy(values, f.fillGround(p, t, room, floor))
+	default:
+		fillBytes(values, room)
+		for ; len(props) > 0; props = props[1:] {
+			if value, ok := t.uniform(&props[0].texels); !ok || value != room {
+				break
 			}
 		}
 	}
-	props := f.props
-	if from < to {
-		texels, start, end := f.shade(p, from, to, 0), p.start(from), p.start(to)
-		f.kernels.Lookup(values[start:end], texels[start:end], &t.Table)
-	} else {
-		for same != nil && len(props) > 0 && props[0].texels.within(same) {
-			props = props[1:]
-		}
-	}
 	f.overlay(p, props, &t.Values, values)
+}
+
+func fillBytes(s []byte, value byte) {
+	if value == 0 {
+		clear(s)
+	} else {
+		fill(s, value)
+	}
+}
+
+// fillGround gives the values of a room whose floor and patches each have just one.
+func (f *frame) fillGround(p *probe, t *table, room, floor byte) []byte {
+	values, c := f.buffer(p, 0), &f.columns
+	fillBytes(values, room)
+	if floor != room {
+		f.kernels.SampleFill(p.groups, c.Bottom, f.lastRow, values, floor)
+	}
+	for i := range f.patches {
+		l := &f.patches[i]
+		value, _ := t.uniform(&l.texels)
+		first, last := p.onPatch(l)
+		f.kernels.SampleFill(p.groups[first:last], c.Top[l.at:], c.Bottom[l.at:], values, value)
+	}
+	return values
 }
 
 // evaluated computes a heuristic that reads neighbours.
 func (f *frame) evaluated(probes []probe, h *heuristics.Heuristic, values []byte) {
 	for i := range probes {
 		p := &probes[i]
-		f.overlay(p, f.props, (*[256]byte)(atlas.bytes[:]), f.shade(p, 0, len(p.groups), i))
+		f.overlay(p, f.props, (*[256]byte)(atlas.bytes[:]), f.shade(p, i))
 	}
 	s, colours := &f.samples, &f.palette.colours
 	s.neighbours = grown(s.neighbours, len(h.Neighbours))
@@ -76,22 +93,26 @@ func (f *frame) evaluated(probes []probe, h *heuristics.Heuristic, values []byte
 	}
 }
 
-// shade fetches the texels of the room and its patches for a range of groups, into a numbered buffer.
-func (f *frame) shade(p *probe, from, to, buffer int) []byte {
-	s, k := &f.samples, f.kernels
-	s.addresses, s.texels = grown(s.addresses, len(p.groups)), grown(s.texels, buffer+1)
-	s.texels[buffer] = grown(s.texels[buffer], len(p.pixels)+kernel.Slack)
+// buffer returns the nth scratch buffer, with a byte for each of a probe's pixels and slack after them.
+func (f *frame) buffer(p *probe, n int) []byte {
+	s := &f.samples
+	s.texels = grown(s.texels, n+1)
+	s.texels[n] = grown(s.texels[n], len(p.pixels)+kernel.Slack)
+	return s.texels[n][:len(p.pixels)]
+}
 
-	k.SampleGround(&f.view, p.groups[from:to], s.addresses[from:])
+// shade fetches the texels of the room and its patches into the nth buffer.
+func (f *frame) shade(p *probe, n int) []byte {
+	s, k, texels := &f.samples, f.kernels, f.buffer(p, n)
+	s.addresses = grown(s.addresses, len(p.groups))
+	k.SampleGround(&f.view, p.groups, s.addresses)
 	for i := range f.patches {
 		l := &f.patches[i]
 		first, last := p.onPatch(l)
-		if first, last = max(first, from), min(last, to); first < last {
-			k.SamplePatch(p.groups[first:last], s.addresses[first:], &f.columns, l.at, l.texture)
-		}
+		k.SamplePatch(p.groups[first:last], s.addresses[first:], &f.columns, l.at, l.texture)
 	}
-	k.SampleWalls(&f.view, p.groups[from:to], s.addresses[from:], &f.columns, s.texels[buffer])
-	return s.texels[buffer]
+	k.SampleWalls(&f.view, p.groups, s.addresses, &f.columns, s.texels[n])
+	return texels
 }
 
 // overlay paints props over a probe's values, through a table.

@@ -22,8 +22,8 @@ type frame struct {
 	used    int
 	// patches and props are in painting order.
 	patches, props []layer
-	// room is all that the walls, floor and ceiling in view can show.
-	room texelSet
+	// room is all that the ceiling and the walls in view can show.
+	room, floor texelSet
 
 	// Kernel arguments live here so that they do not escape to the heap on each call.
 	face kernel.Face
@@ -75,8 +75,7 @@ func (f *frame) cast(s *scene.Scene, camera scene.Camera) error {
 func (f *frame) castGround(s *scene.Scene) {
 	ceiling, floor := f.sheet(s.Ceiling, true), f.sheet(s.Floor, true)
 	f.view.Ceiling, f.view.Floor = uint32(ceiling.address[0]), uint32(floor.address[0])
-	f.room = ceiling.texels
-	f.room.join(&floor.texels)
+	f.room, f.floor = ceiling.texels, floor.texels
 
 	const metre = 1 << 32 / scene.GroundPeriod
 	for axis := range 2 {

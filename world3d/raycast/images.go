@@ -12,6 +12,8 @@ import (
 type pixelScratch struct {
 	strip     []byte
 	wallDepth []float32
+	// top and bottom bound a run of patches in each column.
+	top, bottom []int32
 	// solid has a column's worth of each class.
 	solid [][]byte
 }
@@ -36,8 +38,8 @@ func (f *frame) rgb(out []byte) {
 	f.needPlane()
 	k, v, c := f.kernels, &f.view, &f.columns
 	k.Ground(v, 0, f.firstRow, c.Top, v.Ceiling)
-	k.Ground(v, 0, c.Bottom[:f.width], f.lastRow, v.Floor)
 	k.Upright(v, 0, c, 0, f.width)
+	f.paintFloor()
 	for i := range f.patches {
 		l := &f.patches[i]
 		k.Ground(v, l.x0, c.Top[l.at+l.x0:l.at+min(l.x1, f.width)], c.Bottom[l.at+l.x0:], l.texture)
@@ -53,6 +55,39 @@ func (f *frame) rgb(out []byte) {
 	for y := 0; y < f.height; y += kernel.StripRows {
 		k.Colour(out[3*y*f.width:], f.strip(y), &f.palette.Palette)
 	}
+}
+
+// paintFloor paints the floor, and with it one run in each column of the patches that share
+// the first one's texture. It takes those rows from them, so that a chain of overlapping
+// patches does not paint its pixels several times.
+func (f *frame) paintFloor() {
+	k, v, c, p := f.kernels, &f.view, &f.columns, &f.pixels
+	if len(f.patches) == 0 {
+		k.Ground(v, 0, c.Bottom[:f.width], f.lastRow, v.Floor)
+		return
+	}
+	p.top, p.bottom = append(p.top[:0], f.lastRow[:f.width]...), append(p.bottom[:0], f.lastRow[:f.width]...)
+	texture := f.patches[0].texture
+	for i := 0; i < len(f.patches) && f.patches[i].texture == texture; i++ {
+		l := &f.patches[i]
+		for x := l.x0; x < min(l.x1, f.width); x++ {
+			top, bottom := c.Top[l.at+x], c.Bottom[l.at+x]
+			switch {
+			case top >= bottom:
+				continue
+			case p.top[x] == p.bottom[x]:
+				p.top[x], p.bottom[x] = top, bottom
+			case top <= p.bottom[x] && bottom >= p.top[x]:
+				p.top[x], p.bottom[x] = min(p.top[x], top), max(p.bottom[x], bottom)
+			default:
+				continue
+			}
+			c.Bottom[l.at+x] = top
+		}
+	}
+	k.Ground(v, 0, c.Bottom[:f.width], p.top, v.Floor)
+	k.Ground(v, 0, p.top, p.bottom, texture)
+	k.Ground(v, 0, p.bottom, f.lastRow, v.Floor)
 }
 
 // eachPixel visits the pixels that a prop's layer covers.

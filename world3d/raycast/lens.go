@@ -39,7 +39,7 @@ func newLens(width, height int) lens {
 		distance: make([]uint32, height+kernel.Slack),
 		shift:    make([]uint32, height+kernel.Slack),
 		firstRow: make([]int32, width),
-		lastRow:  make([]int32, width),
+		lastRow:  make([]int32, width+kernel.GroupColumns),
 	}
 	for x := range l.lastRow {
 		l.lastRow[x] = int32(height)

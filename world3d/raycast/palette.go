@@ -24,6 +24,14 @@ type table struct {
 	off, on texelSet
 }
 
+// uniform reports whether some texels all give 0 or all give 255, and which.
+func (t *table) uniform(texels *texelSet) (value byte, ok bool) {
+	if texels.within(&t.off) {
+		return 0, true
+	}
+	return 255, texels.within(&t.on)
+}
+
 // light chooses the palette of a light.
 func (f *frame) light(light scene.Light) {
 	for _, f.palette = range f.palettes {

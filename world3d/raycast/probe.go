@@ -38,15 +38,15 @@ func newProbe(l *lens, pixels []heuristics.Pixel) probe {
 	}
 	for next := 0; next < len(pixels); {
 		g := kernel.Group{X: int32(pixels[next].X), Out: int32(next)}
-		var pixel heuristics.Pixel
 		for lane := range kernel.Lanes {
+			g.Y[lane], g.Shift[lane] = kernel.NoRow, uint8(l.shift[0])
 			if next < len(pixels) && int32(pixels[next].X) < g.X+kernel.GroupColumns {
-				pixel = pixels[next]
+				pixel := pixels[next]
+				g.Y[lane], g.DX[lane] = pixel.Y, uint8(int32(pixel.X)-g.X)
+				g.Distance[lane], g.Shift[lane] = l.distance[pixel.Y], uint8(l.shift[pixel.Y])
 				p.firstPixel[int(pixel.X)+1]++
 				next++
 			}
-			g.Y[lane], g.DX[lane] = pixel.Y, uint8(int32(pixel.X)-g.X)
-			g.Distance[lane], g.Shift[lane] = l.distance[pixel.Y], uint8(l.shift[pixel.Y])
 		}
 		p.groups = append(p.groups, g)
 		p.firstGroup[g.X+1]++
@@ -62,12 +62,4 @@ func newProbe(l *lens, pixels []heuristics.Pixel) probe {
 // which were widened so that no other group touches the patch.
 func (p *probe) onPatch(l *layer) (from, to int) {
 	return int(p.firstGroup[l.x0]), int(p.firstGroup[l.x1-kernel.GroupColumns+1])
-}
-
-// start is the index of a group's first pixel, or the number of pixels past the last group.
-func (p *probe) start(group int) int {
-	if group == len(p.groups) {
-		return len(p.pixels)
-	}
-	return int(p.groups[group].Out)
 }

@@ -65,14 +65,14 @@ func (r *Renderer) Draw(s *scene.Scene, camera scene.Camera, out scene.Images) e
 	if out.Features != nil {
 		f.features(out.Features)
 	}
-	if out.RGB != nil {
-		f.rgb(out.RGB)
-	}
 	if out.Depth != nil {
 		f.depth(out.Depth)
 	}
 	if out.Segmentation != nil {
 		f.segmentation(out.Segmentation)
+	}
+	if out.RGB != nil {
+		f.rgb(out.RGB) // last, because it uses up the patches' rows
 	}
 	return nil
 }

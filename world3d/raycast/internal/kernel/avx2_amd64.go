@@ -13,6 +13,7 @@ func init() {
 		Project: projectAVX2, Flatten: flattenAVX2,
 		Ground: groundAVX2, Upright: uprightAVX2,
 		SampleGround: sampleGroundAVX2, SamplePatch: samplePatchAVX2, SampleWalls: sampleWallsAVX2,
+		SampleFill: sampleFillAVX2,
 
 		// The rest fill callers' outputs, which have no slack. They end with a vector that
 		// overlaps the one before, and so need at least one whole vector.
@@ -48,4 +49,5 @@ func nearerAVX2(depth []byte, walls []float32, ground float32)
 func sampleGroundAVX2(v *View, groups []Group, addresses []Addresses)
 func samplePatchAVX2(groups []Group, addresses []Addresses, c *Columns, at int, texture uint32)
 func sampleWallsAVX2(v *View, groups []Group, addresses []Addresses, c *Columns, texels []byte)
+func sampleFillAVX2(groups []Group, top, bottom []int32, values []byte, value byte)
 func lookupAVX2(values, texels []byte, t *Table)

@@ -963,28 +963,28 @@ TEXT ·sampleGroundAVX2(SB), NOSPLIT, $0-56
 	VPBROADCASTD 136(AX), Y6
 	VPBROADCASTD 128(AX), Y7
 	VPBROADCASTD 132(AX), Y8
-	MOVQ         groups_base+8(FP), AX
-	MOVQ         addresses_base+32(FP), CX
+	MOVQ         addresses_base+32(FP), AX
+	MOVQ         groups_base+8(FP), CX
 	MOVQ         groups_len+16(FP), DX
 	XORL         BX, BX
 	JMP          groups_test
 
 groups:
-	VPMOVZXWD    32(AX), Y9
-	VPMOVZXBD    48(AX), Y10
+	VPMOVZXWD    32(CX), Y9
+	VPMOVZXBD    48(CX), Y10
 	VPCMPGTD     Y9, Y6, Y9
 	VBLENDVPS    Y9, Y7, Y8, Y9
-	VPBROADCASTD 64(AX), Y11
+	VPBROADCASTD 64(CX), Y11
 	VPADDD       Y10, Y11, Y10
 	VPMULLD      Y4, Y10, Y11
 	VPADDD       Y2, Y11, Y11
 	VPMULLD      Y5, Y10, Y10
 	VPADDD       Y3, Y10, Y10
-	VPMOVZXBD    56(AX), Y12
-	VPMULLD      (AX), Y11, Y11
+	VPMOVZXBD    56(CX), Y12
+	VPMULLD      (CX), Y11, Y11
 	VPADDD       Y0, Y11, Y11
 	VPSRLVD      Y12, Y11, Y11
-	VPMULLD      (AX), Y10, Y10
+	VPMULLD      (CX), Y10, Y10
 	VPADDD       Y1, Y10, Y10
 	VPSRLVD      Y12, Y10, Y10
 	VMOVDQU      constant12<>+0(SB), Y13
@@ -995,9 +995,9 @@ groups:
 	VPSLLVD      Y12, Y11, Y11
 	VPADDD       Y10, Y11, Y10
 	VPADDD       Y9, Y10, Y9
-	VMOVDQU      Y9, (CX)
-	ADDQ         $0x48, AX
-	ADDQ         $0x20, CX
+	VMOVDQU      Y9, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x48, CX
 	ADDQ         $0x00000001, BX
 
 groups_test:
@@ -1018,17 +1018,17 @@ TEXT ·samplePatchAVX2(SB), NOSPLIT, $0-68
 	MOVL         texture+64(FP), CX
 	VMOVD        CX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         groups_base+0(FP), CX
-	MOVQ         addresses_base+24(FP), BX
+	MOVQ         addresses_base+24(FP), CX
+	MOVQ         groups_base+0(FP), BX
 	MOVQ         groups_len+8(FP), SI
 	XORL         DI, DI
 	JMP          groups_test
 
 groups:
-	VPMOVZXWD      32(CX), Y1
-	VPMOVZXBD      48(CX), Y2
-	MOVL           64(CX), R8
-	VMOVDQU        (BX), Y3
+	VPMOVZXWD      32(BX), Y1
+	VPMOVZXBD      48(BX), Y2
+	MOVL           64(BX), R8
+	VMOVDQU        (CX), Y3
 	VPAND          constant33<>+0(SB), Y3, Y4
 	VPADDD         Y0, Y4, Y4
 	VBROADCASTF128 (DX)(R8*4), Y5
@@ -1039,9 +1039,9 @@ groups:
 	VPCMPGTD       Y1, Y5, Y1
 	VPANDN         Y2, Y1, Y1
 	VBLENDVPS      Y1, Y4, Y3, Y1
-	VMOVDQU        Y1, (BX)
-	ADDQ           $0x48, CX
-	ADDQ           $0x20, BX
+	VMOVDQU        Y1, (CX)
+	ADDQ           $0x20, CX
+	ADDQ           $0x48, BX
 	ADDQ           $0x00000001, DI
 
 groups_test:
@@ -1068,16 +1068,16 @@ TEXT ·sampleWallsAVX2(SB), NOSPLIT, $0-88
 	MOVQ 96(CX), DI
 	MOVQ 120(CX), CX
 	MOVQ texels_base+64(FP), R8
-	MOVQ groups_base+8(FP), R9
-	MOVQ addresses_base+32(FP), R10
+	MOVQ addresses_base+32(FP), R9
+	MOVQ groups_base+8(FP), R10
 	MOVQ groups_len+16(FP), R11
 	XORL R12, R12
 	JMP  groups_test
 
 groups:
-	VPMOVZXWD      32(R9), Y0
-	VPMOVZXBD      48(R9), Y1
-	MOVL           64(R9), R13
+	VPMOVZXWD      32(R10), Y0
+	VPMOVZXBD      48(R10), Y1
+	MOVL           64(R10), R13
 	VBROADCASTF128 (SI)(R13*4), Y2
 	VPERMILPS      Y1, Y2, Y2
 	VBROADCASTF128 (DI)(R13*4), Y3
@@ -1095,9 +1095,9 @@ groups:
 	VPCMPGTD       Y0, Y1, Y1
 	VPCMPGTD       Y0, Y3, Y0
 	VPANDN         Y1, Y0, Y0
-	VMOVDQU        (R10), Y1
+	VMOVDQU        (R9), Y1
 	VBLENDVPS      Y0, Y2, Y1, Y0
-	MOVL           68(R9), R13
+	MOVL           68(R10), R13
 	VPXOR          Y1, Y1, Y1
 	VPCMPEQD       Y2, Y2, Y2
 	VPGATHERDD     Y2, (AX)(Y0*1), Y1
@@ -1105,12 +1105,53 @@ groups:
 	VEXTRACTI128   $0x01, Y0, X1
 	VPOR           X0, X1, X1
 	VMOVQ          X1, (R8)(R13*1)
-	ADDQ           $0x48, R9
-	ADDQ           $0x20, R10
+	ADDQ           $0x20, R9
+	ADDQ           $0x48, R10
 	ADDQ           $0x00000001, R12
 
 groups_test:
 	CMPQ R12, R11
+	JLT  groups
+	VZEROUPPER
+	RET
+
+// func sampleFillAVX2(groups []byte, top []int32, bottom []int32, values []byte, value byte)
+// Requires: AVX, AVX2
+TEXT ·sampleFillAVX2(SB), NOSPLIT, $0-97
+	MOVQ         top_base+24(FP), AX
+	MOVQ         bottom_base+48(FP), CX
+	MOVQ         values_base+72(FP), DX
+	MOVBLZX      value+96(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         groups_base+0(FP), BX
+	MOVQ         groups_len+8(FP), SI
+	XORL         DI, DI
+	JMP          groups_test
+
+groups:
+	VPMOVZXWD      32(BX), Y1
+	VPMOVZXBD      48(BX), Y2
+	MOVL           64(BX), R8
+	MOVL           68(BX), R9
+	VBROADCASTF128 (AX)(R8*4), Y3
+	VPERMILPS      Y2, Y3, Y3
+	VBROADCASTF128 (CX)(R8*4), Y4
+	VPERMILPS      Y2, Y4, Y2
+	VPCMPGTD       Y1, Y2, Y2
+	VPCMPGTD       Y1, Y3, Y1
+	VPANDN         Y2, Y1, Y1
+	VPSHUFB        constant13<>+0(SB), Y1, Y1
+	VEXTRACTI128   $0x01, Y1, X2
+	VPOR           X1, X2, X2
+	VMOVQ          (DX)(R9*1), X1
+	VPBLENDVB      X2, X0, X1, X1
+	VMOVQ          X1, (DX)(R9*1)
+	ADDQ           $0x48, BX
+	ADDQ           $0x00000001, DI
+
+groups_test:
+	CMPQ DI, SI
 	JLT  groups
 	VZEROUPPER
 	RET

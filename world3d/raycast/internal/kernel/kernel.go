@@ -26,6 +26,7 @@ type Set struct {
 	SampleGround func(v *View, groups []Group, addresses []Addresses)
 	SamplePatch  func(groups []Group, addresses []Addresses, c *Columns, at int, texture uint32)
 	SampleWalls  func(v *View, groups []Group, addresses []Addresses, c *Columns, texels []byte)
+	SampleFill   func(groups []Group, top, bottom []int32, values []byte, value byte)
 	Lookup       func(values, texels []byte, t *Table)
 }
 
@@ -34,7 +35,8 @@ var Plain = &Set{
 	Name:    "plain Go",
 	Project: project, Flatten: flatten,
 	Ground: ground, Upright: upright, Transpose: transpose, Colour: colour, Nearer: nearer,
-	SampleGround: sampleGround, SamplePatch: samplePatch, SampleWalls: sampleWalls, Lookup: lookup,
+	SampleGround: sampleGround, SamplePatch: samplePatch, SampleWalls: sampleWalls,
+	SampleFill: sampleFill, Lookup: lookup,
 }
 
 // Best is the fastest set that this CPU runs. The purego build tag keeps it Plain.

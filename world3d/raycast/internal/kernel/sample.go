@@ -5,10 +5,11 @@ package kernel
 const (
 	Lanes        = 8
 	GroupColumns = 4
+	NoRow        = 1<<16 - 1
 )
 
 // Group is a few sampled pixels, with their rows' entries of View.Distance and View.Shift.
-// Spare lanes hold valid pixels, whose texels the next group overwrites.
+// Spare lanes have a Y of NoRow. They fetch some floor, which the next group overwrites.
 type Group struct {
 	Distance [Lanes]uint32
 	Y        [Lanes]uint16
@@ -60,6 +61,18 @@ func sampleWalls(v *View, groups []Group, addresses []Addresses, c *Columns, tex
 				address = uint32(c.Address(x, y))
 			}
 			out[lane] = v.Atlas[address]
+		}
+	}
+}
+
+// sampleFill gives a value to the pixels in a run of rows of each screen column.
+func sampleFill(groups []Group, top, bottom []int32, values []byte, value byte) {
+	for i := range groups {
+		g := &groups[i]
+		for lane, y := range &g.Y {
+			if x := g.X + int32(g.DX[lane]); int32(y) >= top[x] && int32(y) < bottom[x] {
+				values[int(g.Out)+lane] = value
+			}
 		}
 	}
 }

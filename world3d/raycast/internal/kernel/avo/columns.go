@@ -33,17 +33,22 @@ func fetch(from reg.Register, offsets vec, to Mem) {
 	texels, all := zero(), YMM()
 	VPCMPEQD(all, all, all)
 	VPGATHERDD(all, Mem{Base: from, Index: offsets, Scale: 1}, texels)
+	VMOVQ(lowBytes(texels), to)
+}
+
+// lowBytes packs the low bytes of eight lanes together.
+func lowBytes(lanes vec) vec {
 	// Each half moves its four low bytes to their place among the eight.
 	packed := op(VPSHUFB, bytesOf(func(i int) int {
 		if i%16/4 == i/16 {
 			return i % 4 * 4
 		}
 		return 0x80
-	}), texels)
+	}), lanes)
 	high := XMM()
 	VEXTRACTI128(U8(1), packed, high)
 	VPOR(packed.AsX(), high, high)
-	VMOVQ(high, to)
+	return high
 }
 
 // eachRun calls paint for each of n columns with rows to paint. Paint goes in whole vectors and

@@ -26,6 +26,7 @@ func main() {
 	sampleGround()
 	samplePatch()
 	sampleWalls()
+	sampleFill()
 	lookup()
 	Generate()
 }

@@ -7,15 +7,30 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// eachGroup walks the groups and their addresses together.
-func eachGroup(body func(g record, y, dx vec, addresses Mem)) {
-	g, addresses := pointerTo[kernel.Group](base("groups")), base("addresses")
+// eachGroup walks the groups.
+func eachGroup(body func(g record, y, dx vec)) {
+	g := pointerTo[kernel.Group](base("groups"))
 	count("groups", length("groups"), 1, func(reg.GPVirtual) {
-		body(g, op(VPMOVZXWD, g.field("Y")), op(VPMOVZXBD, g.field("DX")), Mem{Base: addresses})
+		body(g, op(VPMOVZXWD, g.field("Y")), op(VPMOVZXBD, g.field("DX")))
 		ADDQ(U8(g.layout.Size()), g.pointer)
-		ADDQ(U8(4*kernel.Lanes), addresses)
 	})
 	done()
+}
+
+// eachAddressed walks the groups and their addresses together.
+func eachAddressed(body func(g record, y, dx vec, addresses Mem)) {
+	addresses := base("addresses")
+	eachGroup(func(g record, y, dx vec) {
+		body(g, y, dx, Mem{Base: addresses})
+		ADDQ(U8(4*kernel.Lanes), addresses)
+	})
+}
+
+// output is where a group's bytes go.
+func output(g record, bytes Mem) Mem {
+	out := GP64()
+	MOVL(g.field("Out"), out.As32())
+	return bytes.Idx(out, 1)
 }
 
 // byColumn returns a function that gives each lane of a group its column's entry of an array.
@@ -34,7 +49,7 @@ func sampleGround() {
 	v := pointerTo[kernel.View](argument("v"))
 	eye, first, step := splatPair(v.field("Eye")), splatPair(v.field("Ray")), splatPair(v.field("RayStep"))
 	horizon, ceiling, floor := splat(v.field("Horizon")), splat(v.field("Ceiling")), splat(v.field("Floor"))
-	eachGroup(func(g record, y, dx vec, addresses Mem) {
+	eachAddressed(func(g record, y, dx vec, addresses Mem) {
 		texture := op(VBLENDVPS, op(VPCMPGTD, y, horizon), ceiling, floor)
 		ray := rays(first, step, op(VPADDD, dx, splat(g.field("X"))))
 		offset := groundOffset(eye, ray, g.field("Distance"), op(VPMOVZXBD, g.field("Shift")))
@@ -49,7 +64,7 @@ func samplePatch() {
 	LEAQ(top.Idx(at, 4), top.Base)
 	LEAQ(bottom.Idx(at, 4), bottom.Base)
 	texture := splatRegister(VPBROADCASTD, Load(Param("texture"), GP32()))
-	eachGroup(func(g record, y, dx vec, addresses Mem) {
+	eachAddressed(func(g record, y, dx vec, addresses Mem) {
 		of, old := byColumn(g, dx), op(VMOVDQU, addresses)
 		moved := op(VPADDD, texture, op(VPAND, allInts(kernel.GroundBytes-1), old))
 		VMOVDQU(op(VBLENDVPS, between(y, of(top), of(bottom)), moved, old), addresses)
@@ -61,13 +76,24 @@ func sampleWalls() {
 	atlas, c := pointerTo[kernel.View](argument("v")).load("Atlas"), pointerTo[kernel.Columns](argument("c"))
 	top, bottom, bases, starts, steps := c.load("Top"), c.load("Bottom"), c.load("Base"), c.load("V"), c.load("Step")
 	texels := Mem{Base: base("texels")}
-	eachGroup(func(g record, y, dx vec, addresses Mem) {
+	eachAddressed(func(g record, y, dx vec, addresses Mem) {
 		of := byColumn(g, dx)
 		wall := op(VPADDD, of(bases), op(VPSRAD, U8(16), op(VPADDD, of(starts), op(VPMULLD, y, of(steps)))))
 		chosen := op(VBLENDVPS, between(y, of(top), of(bottom)), wall, op(VMOVDQU, addresses))
-		out := GP64()
-		MOVL(g.field("Out"), out.As32())
-		fetch(atlas.Base, chosen, texels.Idx(out, 1))
+		fetch(atlas.Base, chosen, output(g, texels))
+	})
+}
+
+func sampleFill() {
+	function("sampleFill", "groups []byte, top, bottom []int32, values []byte, value byte")
+	top, bottom, values := Mem{Base: base("top")}, Mem{Base: base("bottom")}, Mem{Base: base("values")}
+	value := splatRegister(VPBROADCASTB, Load(Param("value"), GP32()))
+	eachGroup(func(g record, y, dx vec) {
+		of, out, old := byColumn(g, dx), output(g, values), XMM()
+		inside := lowBytes(between(y, of(top), of(bottom)))
+		VMOVQ(out, old)
+		VPBLENDVB(inside, value.AsX(), old, old)
+		VMOVQ(old, out)
 	})
 }
 
