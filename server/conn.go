@@ -24,6 +24,7 @@ type conn struct {
 	inbox   inbox
 	decoder protocol.RequestDecoder
 	shared  *sharedMemory // only on the private connection
+	eager   *eager        // likewise
 
 	session  *Session // nil before make
 	watchers []BatchWatcher
@@ -50,6 +51,7 @@ func (s *Server) newConn(socket *websocket.Conn, remote string, private bool) *c
 	socket.SetReadLimit(oversize * int64(in.limit))
 	if private {
 		in.stall = 0 // the parent may sit in a debugger for as long as it likes
+		c.eager = newEager(socket.NetConn())
 		if s.config.SharedMemory != nil {
 			c.shared = &sharedMemory{file: s.config.SharedMemory}
 		}
@@ -108,6 +110,7 @@ func (c *conn) sayGoodbye(code int, reason string) {
 
 // exchange serves one request. An error ends the connection.
 func (c *conn) exchange() error {
+	c.eager.wait()
 	m := c.inbox.next()
 	c.charged = m.charged
 	defer c.settle()

@@ -103,7 +103,7 @@ func (c *crew) together(j *job) {
 	if did := c.work(0); did > 0 {
 		j.cost = time.Since(start) * time.Duration(c.n) / time.Duration(did)
 	}
-	spin(func() bool { return len(c.done) > 0 })
+	spin(linger, func() bool { return len(c.done) > 0 })
 	<-c.done
 	c.finished = time.Now()
 	if failure := c.failure.Swap(nil); failure != nil {
@@ -135,7 +135,7 @@ func (c *crew) helper() {
 		round := c.round.Load()
 		c.work(home)
 		crowded := int(working.Load()) > runtime.GOMAXPROCS(0)
-		if crowded || !c.hurried.Load() || !spin(func() bool { return c.round.Load() != round }) {
+		if crowded || !c.hurried.Load() || !spin(linger, func() bool { return c.round.Load() != round }) {
 			return
 		}
 	}
@@ -167,10 +167,10 @@ func (c *crew) do(i int) {
 	c.job.do(i)
 }
 
-// spin waits at most linger for ready to hold.
-func spin(ready func() bool) bool {
+// spin waits at most a limit for ready to hold.
+func spin(limit time.Duration, ready func() bool) bool {
 	for start := time.Now(); !ready(); {
-		if time.Since(start) > linger {
+		if time.Since(start) > limit {
 			return false
 		}
 	}
