@@ -55,7 +55,7 @@ func (s *settings) run() error {
 	t := newTable(s)
 	for _, section := range sections {
 		if s.Only.MatchString(section.title) {
-			fmt.Printf("| **%s** |||||||\n", section.title)
+			t.heading = section.title
 			section.run(t)
 		}
 	}

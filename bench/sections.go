@@ -14,6 +14,8 @@ var sections = []struct {
 	title string
 	run   func(*table)
 }{
+	// First, because a child's peak memory is never reported as less than its parent's.
+	{"targets for training", trainingTargets},
 	{"targets in process", inProcessTargets},
 	{"targets over the wire", wireTargets},
 	{"targets through Python", pythonTargets},
@@ -24,7 +26,6 @@ var sections = []struct {
 	{"batch sizes", batchSizes},
 	{"operations", operations},
 	{"targets for maps", maps},
-	{"targets for training", trainingTargets},
 }
 
 var (

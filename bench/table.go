@@ -13,6 +13,7 @@ type table struct {
 	*settings
 	rates    map[trial][]float64
 	shown    map[trial]bool
+	heading  string // to print above the next row
 	verdicts []string
 	failures []error
 }
@@ -47,6 +48,10 @@ func (t *table) rate(tr trial) float64 {
 	rates := t.once(tr)
 	if !t.shown[tr] {
 		t.shown[tr] = true
+		if t.heading != "" {
+			fmt.Printf("| **%s** |||||||\n", t.heading)
+			t.heading = ""
+		}
 		cores, ceiling := runtime.NumCPU(), ""
 		if tr.OneCore {
 			cores = 1
