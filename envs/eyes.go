@@ -218,10 +218,5 @@ func (e *eyes) picture(w *world3d.World, size image.Point) (*image.RGBA, error) 
 	if err := view.Draw(w.Scene(), w.Camera(), scene.Images{RGB: rgb}); err != nil {
 		return nil, err
 	}
-	picture := image.NewRGBA(image.Rectangle{Max: size})
-	for i := range size.X * size.Y {
-		copy(picture.Pix[4*i:], rgb[3*i:3*i+3])
-		picture.Pix[4*i+3] = 255
-	}
-	return picture, nil
+	return protocol.Tensor{DType: protocol.Uint8, Shape: []int{size.Y, size.X, 3}, Data: rgb}.Image(), nil
 }
