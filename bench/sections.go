@@ -47,10 +47,12 @@ func inProcessTargets(t *table) {
 }
 
 func wireTargets(t *table) {
-	batched, single := usual.batch(64).by(goClient), usual.by(goClient)
-	t.atLeast("Go client, features, batch of 64, over ViZDoom at 320x240", t.rate(batched)/t.rate(vizdoom), 25, "x")
-	t.atLeast("the same, of the lower of in process and echo", 100*t.rate(batched)/min(t.rate(usual.batch(64)), t.ceiling(batched)), 70, "%")
-	t.atLeast("Go client, features, unbatched, of the echo", 100*t.rate(single)/t.ceiling(single), 50, "%")
+	for _, subject := range []string{goClient, goSocket} {
+		batched, single := usual.batch(64).by(subject), usual.by(subject)
+		t.atLeast(subject+", features, batch of 64, over ViZDoom at 320x240", t.rate(batched)/t.rate(vizdoom), 25, "x")
+		t.atLeast("the same, of the lower of in process and echo", 100*t.rate(batched)/min(t.rate(usual.batch(64)), t.ceiling(batched)), 70, "%")
+		t.atLeast(subject+", features, unbatched, of the echo", 100*t.rate(single)/t.ceiling(single), 50, "%")
+	}
 }
 
 func pythonTargets(t *table) {
@@ -105,7 +107,7 @@ func featureCounts(t *table) {
 
 func batchSizes(t *table) {
 	for _, work := range []trial{usual, small} {
-		for _, subject := range []string{inProcess, goClient, "mashgym-vector", "mashgym-sb3"} {
+		for _, subject := range []string{inProcess, goClient, goSocket, "mashgym-vector", "mashgym-sb3"} {
 			for _, n := range []int{1, 8, 64, 1024} {
 				t.rate(work.by(subject).batch(n))
 			}

@@ -26,7 +26,7 @@ func (s *settings) measure(t trial) ([]float64, error) {
 	switch t.Subject {
 	case inProcess:
 		return s.inProcess(t)
-	case goClient:
+	case goClient, goSocket:
 		return s.throughClient(t)
 	case echo:
 		return s.echo(t)
@@ -90,7 +90,11 @@ func (s *settings) connect(t trial) (*protocol.Client, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	client, err := protocol.Dial(context.Background(), url)
+	var options []protocol.DialOption
+	if t.Subject == goSocket {
+		options = append(options, protocol.WithoutSharedMemory())
+	}
+	client, err := protocol.Dial(context.Background(), url, options...)
 	if err == nil {
 		_, err = client.Make(t.make())
 	}

@@ -13,6 +13,7 @@ const (
 	plainGo   = "in process, plain Go"
 	g3n       = "in process, g3n"
 	goClient  = "Go client"
+	goSocket  = "Go client, socket only"
 	echo      = "echo"
 )
 
@@ -49,7 +50,7 @@ func (t trial) rgb(width, height int) trial {
 
 // overWire reports whether the subject is one of mashgym's clients.
 func (t trial) overWire() bool {
-	return t.Subject == goClient || strings.HasPrefix(t.Subject, "mashgym")
+	return strings.HasPrefix(t.Subject, goClient) || strings.HasPrefix(t.Subject, "mashgym")
 }
 
 // bytes is the size of a batch's observations.

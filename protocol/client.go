@@ -27,16 +27,18 @@ type Client struct {
 	request writer
 	reply   bytes.Buffer
 	results resultDecoder
+	local   bool // the server may be able to lend memory
 }
 
 // Dial connects to a server at a ws, wss or ws+unix URL, or at HOST:PORT.
 // When ctx ends the client closes, which interrupts any call.
 func Dial(ctx context.Context, address string, options ...DialOption) (*Client, error) {
-	socket, err := DialSocket(ctx, address, options...)
+	d := newDialer(options)
+	socket, err := d.dial(ctx, address)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{address: withoutToken(address), socket: socket}
+	c := &Client{address: withoutToken(address), socket: socket, local: !d.socketOnly && Local(socket.NetConn())}
 	c.life, c.end = context.WithCancelCause(ctx)
 	context.AfterFunc(c.life, func() { socket.Close() })
 	return c, nil
@@ -67,7 +69,10 @@ func (c *Client) Make(m Make) (Batch, error) {
 	}
 	m.Options = made.Options
 	c.spec = Spec{Make: m, ActionSpace: made.ActionSpace, ObservationSpace: made.ObservationSpace, Layout: made.Layout}
-	c.results = resultDecoder{}
+	c.results = resultDecoder{shared: c.borrow()}
+	if c.lost != nil {
+		return nil, c.lost
+	}
 	return c, nil
 }
 
@@ -175,6 +180,10 @@ func (c *Client) call(request fields, reply any) error {
 }
 
 func (c *Client) result(stepped bool) (*Result, error) {
+	if c.results.shared != nil {
+		c.request.addKey("shared_offset")
+		c.request.int(0)
+	}
 	if err := c.exchange(&c.reply); err != nil {
 		return nil, err
 	}

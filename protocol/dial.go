@@ -25,7 +25,8 @@ type DialOption func(*dialer)
 
 type dialer struct {
 	websocket.Dialer
-	header http.Header
+	header     http.Header
+	socketOnly bool
 }
 
 // WithToken presents a token, unless it is empty. A URL that ends in ?token=... does the same.
@@ -42,16 +43,29 @@ func WithTLS(config *tls.Config) DialOption {
 	return func(d *dialer) { d.TLSClientConfig = config }
 }
 
+// WithoutSharedMemory has observations sent through the socket, even from a server on this machine.
+func WithoutSharedMemory() DialOption {
+	return func(d *dialer) { d.socketOnly = true }
+}
+
 // DialSocket opens the WebSocket that Dial would, for programs that write their own messages.
 // The address is a ws, wss or ws+unix URL, or just HOST:PORT.
 func DialSocket(ctx context.Context, address string, options ...DialOption) (*websocket.Conn, error) {
-	d := dialer{header: http.Header{}}
+	return newDialer(options).dial(ctx, address)
+}
+
+func newDialer(options []DialOption) *dialer {
+	d := &dialer{header: http.Header{}}
 	d.HandshakeTimeout = 10 * time.Second
 	// A small reply arrives in one read, and a large one mostly bypasses the buffer.
 	d.ReadBufferSize, d.WriteBufferSize = 32<<10, 16<<10
 	for _, option := range options {
-		option(&d)
+		option(d)
 	}
+	return d
+}
+
+func (d *dialer) dial(ctx context.Context, address string) (*websocket.Conn, error) {
 	target, err := d.resolve(address)
 	if err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ const (
 	OpSnapshot = "snapshot"
 	OpRestore  = "restore"
 	OpAnnotate = "annotate"
+	OpShare    = "share"
 )
 
 // Listing is the reply to list.

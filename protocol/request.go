@@ -37,6 +37,7 @@ var opFields = map[string][]string{
 	OpSnapshot: {},
 	OpRestore:  {"states", "shared_offset"},
 	OpAnnotate: {"groups", "text", "active", "scores"},
+	OpShare:    {},
 }
 
 var ops = slices.Sorted(maps.Keys(opFields))

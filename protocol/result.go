@@ -11,6 +11,7 @@ import (
 type resultDecoder struct {
 	reader
 	spec   *Spec
+	shared []byte // the server's loan, if any
 	names  map[string]string
 	kept   Result
 	column Tensor
@@ -72,6 +73,7 @@ func (d *resultDecoder) tensor(t *Tensor, rows int) {
 	var sizes [8]int
 	shape := sizes[:0]
 	t.DType, t.Data = "", nil
+	offset := -1
 	for left := d.mapLen(); left > 0 && d.err == nil; left-- {
 		switch string(d.text()) {
 		case "dtype":
@@ -82,12 +84,17 @@ func (d *resultDecoder) tensor(t *Tensor, rows int) {
 			}
 		case "data":
 			t.Data = d.bin()
+		case "offset":
+			offset = d.int()
 		default:
 			d.skip()
 		}
 	}
 	if !slices.Equal(t.Shape, shape) {
 		t.Shape = append([]int(nil), shape...)
+	}
+	if size := t.DType.Bytes(shape); offset >= 0 && size >= 0 && size <= len(d.shared)-offset {
+		t.Data = d.shared[offset : offset+size : offset+size]
 	}
 	if !t.Valid() || len(shape) == 0 || rows != anyRows && shape[0] != rows {
 		d.fail(BadRequest, "a %q tensor of shape %v has %d bytes, in a batch of %d", t.DType, t.Shape, len(t.Data), d.spec.NumEnvs)

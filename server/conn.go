@@ -23,8 +23,8 @@ type conn struct {
 	log     *slog.Logger
 	inbox   inbox
 	decoder protocol.RequestDecoder
-	shared  *sharedMemory // only on the private connection
-	eager   *eager        // likewise
+	shared  *sharedMemory
+	eager   *eager // only on the private connection
 
 	session  *Session // nil before make
 	watchers []BatchWatcher
@@ -171,6 +171,7 @@ func (c *conn) free() {
 	s.batch = nil
 	s.mu.Unlock()
 	c.server.metrics.envs.Sub(float64(s.Spec.NumEnvs))
+	defer c.endLoan()
 	defer batch.Close()
 	for _, w := range watchers {
 		w.Freed()

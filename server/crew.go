@@ -11,9 +11,9 @@ import (
 const (
 	// worthSharing is the least work for which waking another core pays.
 	worthSharing = 30 * time.Microsecond
-	// linger is how long a helper spins in wait for more work. Waking a core takes about as
-	// long, which would cost a batch that steps in 100 microseconds most of its second core.
-	linger = 50 * time.Microsecond
+	// linger is how long a helper spins in wait for more work. It covers a local client's round trip:
+	// waking a core would cost a batch that steps in 100 microseconds most of its second core.
+	linger = 150 * time.Microsecond
 	// timeEvery is how rarely work too small to share reads the clock.
 	timeEvery = 64
 )

@@ -21,6 +21,8 @@ func (c *conn) dispatch(q *protocol.Request) ([]byte, error) {
 		err = protocol.Errorf(protocol.OutOfOrder, "%s: the connection has no batch yet: send make first", q.Op)
 	case q.Op == protocol.OpStep, q.Op == protocol.OpReset, q.Op == protocol.OpRestore:
 		return c.change(q)
+	case q.Op == protocol.OpShare:
+		body, err = c.share()
 	case q.Op == protocol.OpAnnotate:
 		body, err = struct{}{}, c.annotate(q.Annotation)
 	default:
