@@ -9,15 +9,13 @@ import (
 
 	"github.com/mashgym/mashgym/cluvo"
 	"github.com/mashgym/mashgym/gmcts"
-	"github.com/mashgym/mashgym/macros"
 	"github.com/mashgym/mashgym/play"
 )
 
 const (
 	trialEpisodes = 48
-	// A policy that gets lost in this many of a trial's episodes learns a better way to search.
-	oftenLost      = 6
-	clearanceSteps = 150_000
+	// A policy that gets lost in this many of a trial's episodes tries another way to search.
+	oftenLost = 6
 
 	rewardRounds = 32
 	rewardAgreed = 0.97
@@ -45,9 +43,9 @@ func (t *training) practise() (found string, err error) {
 		if err := t.practiseSearch(seeds); err != nil {
 			return "", err
 		}
-		found = fmt.Sprintf("walks of up to %d steps search best for %s; ", t.policy.Habits.Stride, t.policy)
+		found = fmt.Sprintf("walks of up to %d steps search best; ", t.policy.Habits.Stride)
 		if t.policy.Clearance != nil {
-			found = fmt.Sprintf("walking where it is clearest searches best for %s; ", t.policy)
+			found = "walking where it is clearest searches best; "
 		}
 	}
 	if t.votesForReward() {
@@ -108,30 +106,13 @@ func (t *training) practiseReward(seeds []uint64) error {
 	return err
 }
 
-// practiseSearch tries longer walks, and walks by clearance, and keeps what does best on the seeds.
-func (t *training) practiseSearch(seeds []uint64) (err error) {
-	far, open := *t.policy, *t.policy
-	far.Habits.Stride *= 3
-	if err := t.challenge(&far, t.tree, seeds); err != nil || open.Habits.Sweep == macros.None {
-		return err
-	}
-	open.Clearance, err = cluvo.LearnClearance(t.batch, t.sensor, open.Habits.Advance, t.random, min(clearanceSteps, t.left()/2))
-	if err != nil || open.Clearance == nil {
-		return err
-	}
-	// A subgoal that cost too much to find may now be worth it.
-	search := gmcts.Search{Policy: &open, Subgoals: t.subgoals, Flat: t.NoTree}
-	if err := search.Run(t.batch, t.random, t.left()/2); err != nil {
-		return err
-	}
-	return t.challenge(&open, search.Root, seeds)
-}
-
-// challenge adopts a rival policy, and the tree it came from, if it earns more on the seeds.
-func (t *training) challenge(rival *gmcts.Policy, tree *gmcts.Node, seeds []uint64) error {
-	outcomes, _, err := t.trial(rival, seeds)
+// practiseSearch adopts long random walks if they earn more on the seeds.
+func (t *training) practiseSearch(seeds []uint64) error {
+	far := *t.policy
+	far.Clearance, far.Habits.Stride = nil, 3*far.Habits.Stride
+	outcomes, _, err := t.trial(&far, seeds)
 	if len(outcomes) == len(seeds) && meanReturn(outcomes) > meanReturn(t.outcomes) {
-		*t.policy, t.tree, t.outcomes = *rival, tree, outcomes
+		*t.policy, t.outcomes = far, outcomes
 	}
 	return err
 }

@@ -105,7 +105,20 @@ func (t *training) vote() (string, error) {
 	if len(approaches) == 0 {
 		return "for reward alone", nil
 	}
-	return fmt.Sprintf("for reward, and for %s, which action %d brings closer", t.describeGroups(), t.policy.Habits.Advance), nil
+	found := fmt.Sprintf("for reward, and for %s, which action %d brings closer", t.describeGroups(), t.policy.Habits.Advance)
+	err := t.learnClearance()
+	if c := t.policy.Clearance; c != nil {
+		found += fmt.Sprintf("; %d features tell how far it can go", len(c.Features))
+	}
+	return found, err
+}
+
+// learnClearance takes one round. Even where the groups are seldom out of sight, it lets the policy carry over to other maps.
+func (t *training) learnClearance() (err error) {
+	if habits := t.policy.Habits; habits.Sweep != macros.None && !t.NoMacros {
+		t.policy.Clearance, err = cluvo.LearnClearance(t.batch, t.sensor, habits.Advance, t.random, min(roundSteps, t.left()))
+	}
+	return err
 }
 
 func (t *training) approaches() []cluvo.Approach {

@@ -80,15 +80,15 @@ func TestBlueThenRedInDisguise(t *testing.T) {
 	}
 }
 
-func TestTwoRoomsNeedsAndGetsABetterSearch(t *testing.T) {
-	settings, success := train.Settings{Steps: 400_000}, 0.8
-	if testing.Short() {
-		settings.Steps, success = 200_000, 0.5
+func TestTwoRoomsIsSolvedWhereverThePolicyWasLearned(t *testing.T) {
+	rooms := func(name string) protocol.Batch {
+		return newBatch(t, "BlueThenRed-v0", map[string]any{"map": name, "features": 3000})
 	}
-	batch := newBatch(t, "BlueThenRed-v0", map[string]any{"map": "TwoRooms", "features": 3000})
-	result := learn(t, batch, settings, 1)
-	if got := score(t, batch, result.Policy.NewPlayer, play.Seeds(1, 100)); got.SuccessRate < success || result.Policy.Clearance == nil {
-		t.Errorf("%+v after %+v", got, result.Stages)
+	for _, name := range []string{"TwoRooms", "SingleRoom"} {
+		result := learn(t, rooms(name), train.Settings{Steps: 200_000}, 1)
+		if got := score(t, rooms("TwoRooms"), result.Policy.NewPlayer, play.Seeds(1, 100)); got.SuccessRate < 0.85 || result.Policy.Clearance == nil {
+			t.Errorf("learned in %s: %+v after %+v", name, got, result.Stages)
+		}
 	}
 }
 
