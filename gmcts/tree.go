@@ -107,14 +107,14 @@ func (n *Node) principal() []*Node {
 }
 
 // settled reports whether each node of the principal path has most of the visits among its
-// siblings, enough of them, and the best value.
+// siblings that are still in doubt, enough of them, and the best value.
 func (n *Node) settled() bool {
 	for _, chosen := range n.principal() {
 		// Failures last longest, so the simulations still running count as having earned nothing.
 		sure := min(chosen.Value, chosen.Value*float64(chosen.Visits)/float64(max(chosen.Visits+chosen.pending, 1)))
 		others := 0
 		for _, c := range n.Children {
-			if c != chosen {
+			if c != chosen && !c.beatenBy(chosen) {
 				others += c.Visits
 				if c.Visits == 0 || c.Value > sure {
 					return false
@@ -127,6 +127,16 @@ func (n *Node) settled() bool {
 		n = chosen
 	}
 	return true
+}
+
+// beatenBy reports whether n is a well-tried leaf two standard errors or more below a sibling.
+// The upper bounds go on visiting a close second long after that is plain.
+func (n *Node) beatenBy(sibling *Node) bool {
+	if len(n.Children) > 0 || min(n.Visits, sibling.Visits) < settledVisits {
+		return false
+	}
+	variance := func(c *Node) float64 { return c.squares / float64(c.Visits*(c.Visits-1)) } // of its mean
+	return sibling.Value-n.Value > 2*math.Sqrt(variance(n)+variance(sibling))
 }
 
 func byKey(key func(*Node) float64) func(a, b *Node) int {
