@@ -79,7 +79,7 @@ func TestTLS(t *testing.T) {
 	wantError(t, failure(protocol.Dial(t.Context(), s.URL())), "certificate")
 	roots := x509.NewCertPool()
 	roots.AddCert(lender.Certificate())
-	c := ok(protocol.Dial(t.Context(), s.URL(), protocol.WithTLS(&tls.Config{RootCAs: roots})))(t)
+	c := ok(protocol.Dial(t.Context(), s.URL(), protocol.WithoutSharedMemory(), protocol.WithTLS(&tls.Config{RootCAs: roots})))(t)
 	ok(c.Make(makeToys(2, protocol.NextStep, fields{"bytes": 100_000})))(t)
 	ok(c.Reset(protocol.Reset{}))(t)
 }

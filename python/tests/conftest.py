@@ -15,10 +15,19 @@ def url():
         yield server.url
 
 
-@pytest.fixture(params=["private", "remote"])
+@pytest.fixture
+def tunnel(monkeypatch):
+    """Makes the memory that a server offers look like some other file, as it does from another machine."""
+    readlink = os.readlink
+    monkeypatch.setattr(os, "readlink", lambda *a, **k: str(readlink(*a, **k)).replace("/memfd:", "/other:"))
+
+
+@pytest.fixture(params=["private", "local", "tunnelled"])
 def where(request, url):
-    """Options that take a test through shared memory, and then through TCP."""
-    return {"url": url} if request.param == "remote" else {}
+    """Options that take a test through each kind of shared memory, and then through TCP."""
+    if request.param == "tunnelled":
+        request.getfixturevalue("tunnel")
+    return {} if request.param == "private" else {"url": url}
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 import copy
 import json
 import pickle
+import re
+import sys
 import urllib.request
 
 import gymnasium
@@ -12,6 +14,7 @@ from support import EVERYTHING, SMALL, assert_same, play
 import mashgym
 
 IDS = [env["id"] for env in mashgym.list_envs()]
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 LEVEL = "plan: |\n  #######\n  #.....#\n  #.....#\n  #.....#\n  #.....#\n  #######\n"
 
 
@@ -32,9 +35,26 @@ def test_check_env_on_each_kind_of_observation(make, where, options):
     check_env(make(teacher=True, debug=True, **options, **where).unwrapped)
 
 
-def test_shared_memory_and_tcp_give_the_same(make, url):
-    envs = [make(max_steps=7, debug=True, **EVERYTHING, **where) for where in ({}, {"url": url})]
+def test_shared_memory_and_tcp_give_the_same(make, where):
+    envs = [make(max_steps=7, debug=True, **EVERYTHING, **place) for place in ({}, where)]
     assert_same(*([env.reset(seed=3), play(env, 20)] for env in envs))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares with a server at a URL")
+def test_frames_from_a_server_on_this_machine_skip_the_socket(make, url, request):
+    def sent_by_a_reset():
+        env = make(url=url, observation="rgb")
+        metrics = env.unwrapped.viewer_url + "metrics"
+        counts = []
+        for _ in range(2):
+            env.reset()
+            with DIRECT.open(metrics) as page:
+                counts.append(float(re.search(rb"\nmashgym_sent_bytes_total (\S+)", page.read())[1]))
+        return counts[1] - counts[0]
+
+    assert sent_by_a_reset() < 1000
+    request.getfixturevalue("tunnel")
+    assert sent_by_a_reset() > 320 * 240 * 3
 
 
 def test_a_private_server_that_inherits_nothing_as_on_windows(make, monkeypatch):
@@ -143,6 +163,5 @@ def test_options_may_be_numpys(make):
 
 
 def test_a_private_server_has_the_viewer(make):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(make().unwrapped.viewer_url) as page:
+    with DIRECT.open(make().unwrapped.viewer_url) as page:
         assert page.headers.get_content_type() == "text/html"

@@ -102,6 +102,7 @@ def test_a_token(make, own, monkeypatch, tmp_path):
     make(url=url).reset()
 
 
+@pytest.mark.usefixtures("tunnel")
 def test_tls(make, own, monkeypatch, tmp_path):
     authority, pem = trustme.CA(), tmp_path / "server.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)

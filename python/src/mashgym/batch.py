@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mashgym.client import Client, refusal
 from mashgym.errors import RequestError
-from mashgym.shared import SharedMemory
+from mashgym.shared import share
 from mashgym.wire import Info, Observation, Result, Tensor, to_array, to_arrays, to_space
 
 Pose = Sequence[float]  # x and z in metres, and the heading in radians
@@ -87,8 +87,7 @@ class Batch:
 
         shape = Result[dict[str, Tensor]] if made["observation_space"]["type"] == "dict" else Result[Tensor]
         self._decode: Callable[[memoryview], Any] = msgspec.msgpack.Decoder(shape).decode
-        file = self.client.server and self.client.server.memory
-        self._memory = SharedMemory(file, self.observation_space, self.num_envs) if file else None
+        self._memory = share(self.client, self.observation_space, self.num_envs)
 
     def close(self) -> None:
         self._memory = None

@@ -1,19 +1,25 @@
-"""The memory that a private server draws observations into."""
+"""The memory that a server on this machine draws observations into."""
 
 import math
 import mmap
 import os
 import weakref
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from mashgym.client import Client
+from mashgym.errors import RequestError
+
 # A smaller observation is quick to copy, and its copy does not keep the mapping alive.
 LEND_FROM_BYTES = 1 << 20
 LOANS = 4
 CACHE_LINE = 64
+# A smaller batch comes as quickly through a socket.
+BORROW_FROM_BYTES = 4 << 10
 
 
 def region_bytes(space: spaces.Space[Any], num_envs: int) -> int:
@@ -32,14 +38,10 @@ class SharedMemory:
     and so that is where everything goes when the batch is small or the caller keeps them all.
     """
 
-    def __init__(self, file: IO[bytes], space: spaces.Space[Any], num_envs: int) -> None:
-        self._stride = region_bytes(space, num_envs)
-        count = LOANS if self._stride >= LEND_FROM_BYTES else 0
-        self._loans: dict[int, weakref.ref[NDArray[np.uint8]] | None] = {
-            self._stride * region: None for region in range(1, count + 1)
-        }
-        file.truncate(self._stride * (count + 1))
-        self._map = mmap.mmap(file.fileno(), 0)
+    def __init__(self, file: IO[bytes], stride: int) -> None:
+        self._map, self._stride = mmap.mmap(file.fileno(), 0), stride
+        self._loans: dict[int, weakref.ref[NDArray[np.uint8]] | None]
+        self._loans = dict.fromkeys(range(stride, len(self._map), stride))
         self._scratch: NDArray[np.uint8] = np.ndarray(self._stride, np.uint8, self._map)
         _memories.add(self)
 
@@ -55,6 +57,27 @@ class SharedMemory:
 
     def give_up_loans(self) -> None:
         self._loans = {offset: None for offset, loan in self._loans.items() if loan is None or loan() is None}
+
+
+def share(client: Client, space: spaces.Space[Any], num_envs: int) -> SharedMemory | None:
+    """Finds memory for the client's batch: its private server's file, or one that another server offers."""
+    stride = region_bytes(space, num_envs)
+    if file := client.server and client.server.memory:
+        file.truncate(stride * (1 + LOANS if stride >= LEND_FROM_BYTES else 1))
+        return SharedMemory(file, stride)
+    if stride < BORROW_FROM_BYTES:
+        return None
+    try:
+        offer = client.call({"op": "share"})
+    except RequestError:
+        return None
+    path = f"/proc/{offer['pid']:d}/fd/{offer['fd']:d}"
+    # Behind a tunnel or in a container the path is missing, or is some other file.
+    with suppress(OSError):
+        if os.readlink(path) == f"/memfd:mashgym-{offer['name']} (deleted)":
+            with open(path, "r+b") as lent:
+                return SharedMemory(lent, offer["size"])
+    return None
 
 
 _memories: weakref.WeakSet[SharedMemory] = weakref.WeakSet()
