@@ -45,6 +45,9 @@ def main() -> None:
     parser.add_argument("--height", type=int, default=120)
     parser.add_argument("--observation", choices=["rgb", "features", "depth", "segmentation"], default="rgb")
     parser.add_argument("--features", type=int, default=10_000, help="for the mashgym subjects")
+    parser.add_argument(
+        "--op", choices=["step", "reset", "snapshot", "restore"], default="step", help="likewise"
+    )
     parser.add_argument("--batch", type=int, default=1, help="environments, for the vector subjects")
     parser.add_argument("--seconds", type=float, default=2, help="length of one repeat")
     parser.add_argument("--repeats", type=int, default=5)

@@ -107,7 +107,7 @@ func featureCounts(t *table) {
 
 func batchSizes(t *table) {
 	for _, work := range []trial{usual, small} {
-		for _, subject := range []string{inProcess, goClient, goSocket, "mashgym-vector", "mashgym-sb3"} {
+		for _, subject := range []string{inProcess, goClient, goSocket, "mashgym-vector", "mashgym-url", "mashgym-sb3"} {
 			for _, n := range []int{1, 8, 64, 1024} {
 				t.rate(work.by(subject).batch(n))
 			}
@@ -120,7 +120,10 @@ func operations(t *table) {
 		t.rate(usual.doing(op).oneCore())
 		t.rate(usual.doing(op).by(goClient))
 		t.rate(usual.doing(op).by(goClient).batch(64))
+		t.rate(usual.doing(op).by("mashgym"))
+		t.rate(usual.doing(op).by("mashgym-vector").batch(64))
 	}
+	t.rate(usual.doing(protocol.OpReset).by("mashgym-sb3").batch(64))
 }
 
 func maps(t *table) {

@@ -37,7 +37,7 @@ func (s *settings) measure(t trial) ([]float64, error) {
 	}
 	arguments := []any{
 		"bench/measure.py", t.Subject, "--observation", t.Observation, "--width", t.Width, "--height", t.Height,
-		"--features", t.Features, "--batch", t.Batch, "--seconds", 2 * s.Time.Seconds(), "--repeats", s.Repeats,
+		"--op", t.Op, "--features", t.Features, "--batch", t.Batch, "--seconds", 2 * s.Time.Seconds(), "--repeats", s.Repeats,
 	}
 	if t.OneCore {
 		arguments = append(arguments, "--one-core")

@@ -61,18 +61,47 @@ def mashgym_options(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ("observation", "width", "height", "features")}
 
 
+@contextmanager
+def operation(env: Any, args: Namespace) -> Iterator[Step]:
+    """Resets, saves or restores in place of stepping."""
+
+    def once() -> int:
+        call()
+        return int(args.batch)
+
+    with closing(env):
+        env.reset()
+        if args.op == "restore":
+            call = partial(env.unwrapped.restore, env.unwrapped.snapshot())
+        else:
+            call = env.reset if args.op == "reset" else env.unwrapped.snapshot
+        yield once
+
+
 def mashgym_single(args: Namespace) -> AbstractContextManager[Step]:
-    return single(gymnasium.make(MASHGYM, **mashgym_options(args)))
+    env = gymnasium.make(MASHGYM, **mashgym_options(args))
+    return single(env) if args.op == "step" else operation(env, args)
 
 
-def mashgym_vector(args: Namespace) -> AbstractContextManager[Step]:
-    return vector(gymnasium.make_vec(MASHGYM, args.batch, **mashgym_options(args)), 4)
+def mashgym_vector(args: Namespace, **where: Any) -> AbstractContextManager[Step]:
+    envs = gymnasium.make_vec(MASHGYM, args.batch, **where, **mashgym_options(args))
+    return vector(envs, 4) if args.op == "step" else operation(envs, args)
+
+
+@contextmanager
+def mashgym_url(args: Namespace) -> Iterator[Step]:
+    """Connects as to an envserver that the user started."""
+    from mashgym.private import PrivateServer
+
+    with closing(PrivateServer()) as server, mashgym_vector(args, url=server.url) as step:
+        yield step
 
 
 def mashgym_sb3(args: Namespace) -> AbstractContextManager[Step]:
     from mashgym.sb3 import VecEnv
 
-    return vector(VecEnv("BlueThenRed-v0", args.batch, **mashgym_options(args)), 4)
+    envs = VecEnv("BlueThenRed-v0", args.batch, **mashgym_options(args))
+    return vector(envs, 4) if args.op == "step" else operation(envs, args)
 
 
 def doom_config(args: Namespace) -> dict[str, Any]:
@@ -185,6 +214,7 @@ def miniworld_room(args: Namespace, samples: int) -> AbstractContextManager[Step
 SUBJECTS: dict[str, list[Subject]] = {
     "mashgym": [mashgym_single],
     "mashgym-vector": [mashgym_vector],
+    "mashgym-url": [mashgym_url],
     "mashgym-sb3": [mashgym_sb3],
     "vizdoom": [vizdoom_native],
     "vizdoom-gym": [vizdoom_gym],
