@@ -23,8 +23,8 @@ const (
 	rewardNoise = 0.5
 )
 
-// practise tries the policy, and improves what it relies on: its way of searching, if it often
-// gets lost, and the vote for reward, if it uses that.
+// practise tries the policy, and improves what it relies on: when it turns to the next subgoal,
+// its way of searching if it often gets lost, and the vote for reward if it uses that.
 func (t *training) practise() (found string, err error) {
 	seeds := make([]uint64, trialEpisodes)
 	for i := range seeds {
@@ -39,13 +39,20 @@ func (t *training) practise() (found string, err error) {
 			return "", err
 		}
 	}
-	if lost >= oftenLost && !t.NoMacros {
-		if err := t.practiseSearch(seeds); err != nil {
+	if rival := t.waitingForRewards(); rival != nil {
+		if adopted, err := t.challenge(rival, seeds); err != nil {
 			return "", err
+		} else if adopted {
+			found += fmt.Sprintf("%s does better; ", t.policy)
 		}
-		found = fmt.Sprintf("walks of up to %d steps search best; ", t.policy.Habits.Stride)
-		if t.policy.Clearance != nil {
-			found = "walking where it is clearest searches best; "
+	}
+	if lost >= oftenLost && !t.NoMacros {
+		far := *t.policy
+		far.Clearance, far.Habits.Stride = nil, 3*far.Habits.Stride
+		if adopted, err := t.challenge(&far, seeds); err != nil {
+			return "", err
+		} else if adopted {
+			found += fmt.Sprintf("random walks of up to %d steps search better; ", far.Habits.Stride)
 		}
 	}
 	if t.votesForReward() {
@@ -106,15 +113,28 @@ func (t *training) practiseReward(seeds []uint64) error {
 	return err
 }
 
-// practiseSearch adopts long random walks if they earn more on the seeds.
-func (t *training) practiseSearch(seeds []uint64) error {
-	far := *t.policy
-	far.Clearance, far.Habits.Stride = nil, 3*far.Habits.Stride
-	outcomes, _, err := t.trial(&far, seeds)
-	if len(outcomes) == len(seeds) && meanReturn(outcomes) > meanReturn(t.outcomes) {
-		*t.policy, t.outcomes = far, outcomes
+// waitingForRewards is the policy with a reward as the only evidence of each subgoal, or nil if that
+// changes nothing. A few false peaks in the search can hide that rewards do mark the arrivals.
+func (t *training) waitingForRewards() (rival *gmcts.Policy) {
+	for i, s := range t.policy.Sequence {
+		if s.Until == gmcts.Peak && (i+1 < len(t.policy.Sequence) || t.policy.Repeat) {
+			if rival == nil {
+				rival = new(*t.policy)
+				rival.Sequence = slices.Clone(rival.Sequence)
+			}
+			rival.Sequence[i].Until = gmcts.Reward
+		}
 	}
-	return err
+	return rival
+}
+
+// challenge adopts a rival policy if it earns more on the seeds.
+func (t *training) challenge(rival *gmcts.Policy, seeds []uint64) (adopted bool, err error) {
+	outcomes, _, err := t.trial(rival, seeds)
+	if adopted = len(outcomes) == len(seeds) && meanReturn(outcomes) > meanReturn(t.outcomes); adopted {
+		*t.policy, t.outcomes = *rival, outcomes
+	}
+	return adopted, err
 }
 
 // trial plays an episode for each seed while steps are left. It gives the outcomes of those that

@@ -92,6 +92,15 @@ func TestTwoRoomsIsSolvedWhereverThePolicyWasLearned(t *testing.T) {
 	}
 }
 
+// On this seed the search ends with "until peak", which succeeds in under nine episodes of ten.
+func TestPracticeMendsASubgoalThatEndsAtAFalsePeak(t *testing.T) {
+	batch := newBatch(t, "BlueThenRed-v0", map[string]any{"map": "HugeRoom"})
+	result := learn(t, batch, defaults, 3)
+	if got := score(t, batch, result.Policy.NewPlayer, play.Seeds(1, 100)); got.SuccessRate < 0.98 {
+		t.Errorf("%+v after %+v", got, result.Stages)
+	}
+}
+
 func TestLettersBeatsSubmittingAtOnceAndRandomPlay(t *testing.T) {
 	batch, seeds := newBatch(t, "Letters-v0", nil), play.Seeds(1, 3000)
 	learned := score(t, batch, learn(t, batch, defaults, 1).Policy.NewPlayer, seeds)
