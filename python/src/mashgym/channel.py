@@ -8,6 +8,7 @@ import socket
 import ssl
 import struct
 
+from mashgym.eager import Eager
 from mashgym.errors import ServerError
 
 FINAL = MASKED = 0x80
@@ -31,8 +32,8 @@ class Channel:
     its count. `counts.extend(map(sock.recv_into, ...))` moves the bytes and notes them within one.
     """
 
-    def __init__(self, sock: socket.socket) -> None:
-        self.socket = sock
+    def __init__(self, sock: socket.socket, eager: Eager | None = None) -> None:
+        self.socket, self._eager = sock, eager
         self._inbox = memoryview(bytearray(1 << 16))
         self._surplus = b""  # what arrived after the last reply
         # The request, the surplus before it, and the counts of bytes sent and received.
@@ -57,6 +58,8 @@ class Channel:
             sent.extend(map(self.socket.send, (request[done:],)))
         if surplus:
             self._inbox[: len(surplus)] = surplus
+        if self._eager:
+            self._eager.wait()
 
         parts = []
         end, filled = 0, sum(received)

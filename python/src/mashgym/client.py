@@ -11,6 +11,7 @@ import numpy as np
 
 from mashgym.channel import Channel
 from mashgym.dial import complete, handshake, without_token
+from mashgym.eager import eager_for
 from mashgym.errors import RequestError, ServerError
 from mashgym.private import PrivateServer
 
@@ -47,7 +48,8 @@ class Client:
             else:
                 self.url = complete(url)
                 sock = handshake(self.url, token or os.environ.get("MASHGYM_TOKEN"))
-            self._channel = Channel(resources.enter_context(sock))
+            # A larger batch has a better use for the core that a spin would take.
+            self._channel = Channel(resources.enter_context(sock), eager_for(sock) if one_core else None)
             self.close = weakref.finalize(self, resources.pop_all().close)
         _clients.add(self)
 
