@@ -52,7 +52,21 @@ func receive(socket *websocket.Conn, into []byte) error {
 	return err
 }
 
-func (s *settings) echo(t trial) ([]float64, error) {
+// echo is the best of three servers. One can settle at a third of the usual rate, which would flatter us.
+func (s *settings) echo(t trial) (best []float64, err error) {
+	for range 3 {
+		rates, err := s.echoOnce(t)
+		if err != nil {
+			return nil, err
+		}
+		if best == nil || median(rates) > median(best) {
+			best = rates
+		}
+	}
+	return best, nil
+}
+
+func (s *settings) echoOnce(t trial) ([]float64, error) {
 	url, stop, err := start(os.Args[0], "--echo")
 	if err != nil {
 		return nil, err
