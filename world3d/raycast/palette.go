@@ -51,7 +51,7 @@ func (r *Renderer) newPalette(light scene.Light) *palette {
 		c := light.Colour(t)
 		p.colours[t], p.Colours[t] = c, uint32(c[0])|uint32(c[1])<<8|uint32(c[2])<<16
 		for channel, tint := range light.Tint(t.Ink()) {
-			p.Tints[channel][t>>4] = tint
+			p.Tints[channel][t>>4], p.Channels[channel][t] = tint, c[channel]
 		}
 		if t >= scene.FirstInk {
 			p.Levels[t&15] = byte(t.Level())

@@ -91,25 +91,34 @@ func TestFeaturesEqualHeuristicsOfTheFrame(t *testing.T) {
 	})
 }
 
+// using is a new renderer like r, with a given set of kernels.
+func using(set *kernel.Set, r *Renderer) *Renderer {
+	twin := must(New(r.width, r.height, r.sample))
+	twin.kernels = set
+	return twin
+}
+
+// Each set draws several shots in a row, so that what one leaves behind would show in the next.
 func TestVectorKernelsEqualPlainOnes(t *testing.T) {
-	t.Log("comparing", Kernels(), "with", kernel.Plain.Name)
-	rapid.Check(t, func(t *rapid.T) {
-		best := renderers.Draw(t, "renderer")
-		for _, s := range rapid.SliceOfN(shots, 3, 3).Draw(t, "shots") {
-			plain := must(New(best.width, best.height, best.sample))
-			plain.kernels = kernel.Plain
-			equal(t, draw(t, best, s), draw(t, plain, s))
-		}
-	})
+	for _, set := range kernel.Sets {
+		t.Run(set.Name, rapid.MakeCheck(func(t *rapid.T) {
+			r := using(set, renderers.Draw(t, "renderer"))
+			for _, s := range rapid.SliceOfN(shots, 3, 3).Draw(t, "shots") {
+				equal(t, draw(t, r, s), draw(t, using(kernel.Plain, r), s))
+			}
+		}))
+	}
 }
 
 func TestExtremeFrameSizes(t *testing.T) {
 	for i, size := range []image.Point{{MaxSide, 1}, {1, MaxSide}, {MaxSide, 40}, {40, MaxSide}, {1281, 959}} {
-		best, plain := must(New(size.X, size.Y, nil)), must(New(size.X, size.Y, nil))
-		plain.kernels = kernel.Plain
+		r := must(New(size.X, size.Y, nil))
 		for seed := range 4 {
 			s := shots.Example(4*i + seed)
-			equal(t, draw(t, best, s), draw(t, plain, s))
+			want := draw(t, using(kernel.Plain, r), s)
+			for _, set := range kernel.Sets[1:] {
+				equal(t, draw(t, using(set, r), s), want)
+			}
 		}
 	}
 }

@@ -38,7 +38,7 @@ func New(width, height int, sample *heuristics.Sample) (*Renderer, error) {
 	if min(width, height) < 1 || max(width, height) > MaxSide {
 		return nil, fmt.Errorf("width and height must be from 1 to %d, not %dx%d", MaxSide, width, height)
 	}
-	r := &Renderer{lens: newLens(width, height), kernels: kernel.Best, sample: sample}
+	r := &Renderer{lens: newLens(width, height), kernels: kernel.Best(), sample: sample}
 	if sample != nil {
 		if sample.Width != width || sample.Height != height {
 			return nil, fmt.Errorf("the sample is of a %dx%d frame, not %dx%d", sample.Width, sample.Height, width, height)
@@ -50,7 +50,7 @@ func New(width, height int, sample *heuristics.Sample) (*Renderer, error) {
 }
 
 // Kernels names the inner loops that this CPU runs.
-func Kernels() string { return kernel.Best.Name }
+func Kernels() string { return kernel.Best().Name }
 
 // Draw fills the images that are not nil. Once warm it allocates nothing.
 func (r *Renderer) Draw(s *scene.Scene, camera scene.Camera, out scene.Images) error {

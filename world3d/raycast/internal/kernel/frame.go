@@ -81,10 +81,12 @@ func transpose(strip []byte, width int, plane []byte, stride int) {
 	}
 }
 
-// Palette gives the colour of each texel in two forms, which must agree.
+// Palette gives the colour of each texel in a form for each set of kernels. They must agree.
 type Palette struct {
 	// Colours has red in the low byte.
 	Colours [256]uint32
+	// Channels has a table each for red, green and blue.
+	Channels [3][256]byte
 	// A channel is (tint+1)*level>>8. The tint is Tints[channel][texel>>4]. The level is
 	// twice a texel below 128, and otherwise Levels[texel&15].
 	Tints  [3][16]byte

@@ -1,10 +1,11 @@
 // Package kernel holds the ray caster's inner loops. Each is written in plain Go, which says
-// what it does, and as generated AVX2 assembly that gives the same bytes.
+// what it does, and as generated assembly that gives the same bytes.
 //
 // Float products are converted explicitly so that no compiler fuses them into a sum.
 package kernel
 
-//go:generate go run -C avo -tags purego . -out ../avx2_amd64.s
+//go:generate go run -C avo -tags purego . -set AVX2 -out ../avx2_amd64.s
+//go:generate go run -C avo -tags purego . -set AVX512 -out ../avx512_amd64.s
 
 // Slack is how many elements past its end a vector kernel may touch in any slice that is
 // not a caller's output.
@@ -39,5 +40,8 @@ var Plain = &Set{
 	SampleFill: sampleFill, Lookup: lookup,
 }
 
-// Best is the fastest set that this CPU runs. The purego build tag keeps it Plain.
-var Best = Plain
+// Sets are those that this CPU runs, slowest first. The purego build tag leaves only Plain.
+var Sets = []*Set{Plain}
+
+// Best is the fastest of Sets.
+func Best() *Set { return Sets[len(Sets)-1] }

@@ -12,16 +12,20 @@ import (
 // The other kernels are compared on whole frames, in package raycast.
 func TestLookupTakesAnyTable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		values, texels := rapid.SliceOfN(rapid.Byte(), 256, 256).Draw(t, "values"), rapid.SliceOfN(rapid.Byte(), 20, 200).Draw(t, "texels")
+		values, n := rapid.SliceOfN(rapid.Byte(), 256, 256).Draw(t, "values"), rapid.IntRange(20, 200).Draw(t, "n")
+		texels := rapid.SliceOfN(rapid.Byte(), n, n).Draw(t, "texels")
 		var table Table
 		table.Set(func(i byte) byte { return values[i] })
-		got, want := make([]byte, len(texels)), make([]byte, len(texels))
-		Best.Lookup(got, texels, &table)
+		want := make([]byte, len(texels))
 		for i, texel := range texels {
 			want[i] = values[texel]
 		}
-		if !bytes.Equal(got, want) {
-			t.Errorf("got %v, want %v", got, want)
+		for _, set := range Sets {
+			got := make([]byte, len(texels))
+			set.Lookup(got, texels, &table)
+			if !bytes.Equal(got, want) {
+				t.Errorf("%s: got %v, want %v", set.Name, got, want)
+			}
 		}
 	})
 }

@@ -1,9 +1,10 @@
-// Command avo writes the AVX2 kernels. Each function here mirrors the plain kernel of the
+// Command avo writes the vector kernels. Each function here mirrors the plain kernel of the
 // same name. As in Go assembly, an instruction's destination comes last.
 package main
 
 import (
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"math"
 	"reflect"
@@ -14,27 +15,27 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+var set = flag.String("set", "AVX2", "the instruction set to write")
+
+var kernels = map[string][]func(){
+	"AVX2": {project, flatten, ground, upright, transpose, colour, nearer, sampleGround, samplePatch, sampleWalls, sampleFill, lookup},
+	// Only these gain from it. A wider gather is no faster.
+	"AVX512": {colour512, lookup512},
+}
+
 func main() {
+	flag.Parse()
 	ConstraintExpr("!purego")
-	project()
-	flatten()
-	ground()
-	upright()
-	transpose()
-	colour()
-	nearer()
-	sampleGround()
-	samplePatch()
-	sampleWalls()
-	sampleFill()
-	lookup()
+	for _, write := range kernels[*set] {
+		write()
+	}
 	Generate()
 }
 
 type vec = reg.VecVirtual
 
 // function starts a kernel. Only the sizes of its parameters matter here.
-func function(name, parameters string) { TEXT(name+"AVX2", NOSPLIT, "func("+parameters+")") }
+func function(name, parameters string) { TEXT(name+*set, NOSPLIT, "func("+parameters+")") }
 
 func done() {
 	VZEROUPPER()

@@ -68,13 +68,18 @@ func transpose() {
 	done()
 }
 
+// notWhite has bits set when a palette's light is not white, like the mask of a block that is not grey.
+func notWhite(p record) reg.GPVirtual {
+	tinted := GP64()
+	MOVBLZX(p.field("White"), tinted.As32())
+	DECL(tinted.As32())
+	return tinted
+}
+
 func colour() {
 	function("colour", "rgb, texels []byte, p *byte")
 	rgb, source, p := base("rgb"), Mem{Base: base("texels")}, pointerTo[kernel.Palette](argument("p"))
-	// tinted has bits set when the light is not white, like the mask of a block that is not grey.
-	tinted := GP32()
-	MOVBLZX(p.field("White"), tinted)
-	DECL(tinted)
+	tinted := notWhite(p)
 	var triple [3]vec
 	for part := range triple {
 		triple[part] = op(VMOVDQU, bytesOf(func(i int) int { return (32*part+i)/3 - 8*part }))
@@ -85,7 +90,7 @@ func colour() {
 		out := Mem{Base: rgb, Index: to, Scale: 1}
 		texels := op(VMOVDQU, from)
 		VPMOVMSKB(texels, mask)
-		ORL(tinted, mask)
+		ORL(tinted.As32(), mask)
 		JNZ(LabelRef("coloured"))
 		for part, shuffle := range triple {
 			grey := op(VPSHUFB, shuffle, op(VBROADCASTI128, from.Offset(8*part)))

@@ -5,10 +5,16 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func init() {
-	if !cpu.X86.HasAVX2 {
-		return
+	if cpu.X86.HasAVX2 {
+		Sets = append(Sets, avx2())
 	}
-	Best = &Set{
+	if cpu.X86.HasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI {
+		Sets = append(Sets, avx512())
+	}
+}
+
+func avx2() *Set {
+	return &Set{
 		Name:    "AVX2",
 		Project: projectAVX2, Flatten: flattenAVX2,
 		Ground: groundAVX2, Upright: uprightAVX2,
@@ -32,11 +38,24 @@ func init() {
 	}
 }
 
-func wide[Kernel any](n, lanes int, vector, plain Kernel) Kernel {
+// avx512 replaces the kernels that look bytes up in tables.
+func avx512() *Set {
+	s, narrow := avx2(), avx2()
+	s.Name = "AVX-512"
+	s.Colour = func(rgb, texels []byte, p *Palette) {
+		wide(len(texels), 64, colourAVX512, narrow.Colour)(rgb[:3*len(texels)], texels, p)
+	}
+	s.Lookup = func(values, texels []byte, t *Table) {
+		wide(len(texels), 64, lookupAVX512, narrow.Lookup)(values[:len(texels)], texels, t)
+	}
+	return s
+}
+
+func wide[Kernel any](n, lanes int, vector, narrow Kernel) Kernel {
 	if n >= lanes {
 		return vector
 	}
-	return plain
+	return narrow
 }
 
 func projectAVX2(f *Face, c *Columns, at, n int)
@@ -51,3 +70,6 @@ func samplePatchAVX2(groups []Group, addresses []Addresses, c *Columns, at int, 
 func sampleWallsAVX2(v *View, groups []Group, addresses []Addresses, c *Columns, texels []byte)
 func sampleFillAVX2(groups []Group, top, bottom []int32, values []byte, value byte)
 func lookupAVX2(values, texels []byte, t *Table)
+
+func colourAVX512(rgb, texels []byte, p *Palette)
+func lookupAVX512(values, texels []byte, t *Table)
