@@ -25,10 +25,7 @@ const worthBorrowing = 4 << 10
 
 // borrow maps a loan for the client's batch. Where none is to be had it gives nil, and the socket serves.
 func (c *Client) borrow() []byte {
-	size := 0
-	for _, part := range c.spec.ObservationSpace.Parts() {
-		size += c.spec.NumEnvs * part.Bytes()
-	}
+	size := c.spec.NumEnvs * c.spec.ObservationSpace.Bytes()
 	var loan Loan
 	if !c.local || size < worthBorrowing || c.call(fields{"op": OpShare}, &loan) != nil {
 		return nil

@@ -93,6 +93,14 @@ type Part struct {
 // Bytes is the array's size.
 func (p Part) Bytes() int { return p.DType.Bytes(p.Shape) }
 
+// Bytes is the size of one environment's observation in this space.
+func (s Space) Bytes() (size int) {
+	for _, part := range s.Parts() {
+		size += part.Bytes()
+	}
+	return size
+}
+
 // Parts lists the arrays of an observation in this space, a dict's in sorted order.
 func (s Space) Parts() []Part {
 	switch s.Type {

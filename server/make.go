@@ -101,9 +101,7 @@ func blame(code protocol.Code, field string, err error) error {
 }
 
 func (p *plan) measure() {
-	for _, part := range p.family.Space.Parts() {
-		p.obsBytes += part.Bytes()
-	}
+	p.obsBytes = p.family.Space.Bytes()
 	for _, field := range infoFields(p.family) {
 		p.infoBytes += field.DType.Bytes(field.Shape)
 	}
