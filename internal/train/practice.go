@@ -39,7 +39,7 @@ func (t *training) practise() (found string, err error) {
 			return "", err
 		}
 	}
-	if rival := t.waitingForRewards(); rival != nil {
+	if rival := t.waitingForRewards(); !slices.Equal(rival.Sequence, t.policy.Sequence) {
 		if adopted, err := t.challenge(rival, seeds); err != nil {
 			return "", err
 		} else if adopted {
@@ -113,15 +113,12 @@ func (t *training) practiseReward(seeds []uint64) error {
 	return err
 }
 
-// waitingForRewards is the policy with a reward as the only evidence of each subgoal, or nil if that
-// changes nothing. A few false peaks in the search can hide that rewards do mark the arrivals.
-func (t *training) waitingForRewards() (rival *gmcts.Policy) {
-	for i, s := range t.policy.Sequence {
-		if s.Until == gmcts.Peak && (i+1 < len(t.policy.Sequence) || t.policy.Repeat) {
-			if rival == nil {
-				rival = new(*t.policy)
-				rival.Sequence = slices.Clone(rival.Sequence)
-			}
+// waitingForRewards is the policy with a reward as the only evidence of each subgoal that leads to another.
+// A few false peaks in the search can hide that rewards do mark the arrivals.
+func (t *training) waitingForRewards() *gmcts.Policy {
+	rival := t.policy.Clone()
+	for i, s := range rival.Sequence {
+		if s.Until == gmcts.Peak && (i+1 < len(rival.Sequence) || rival.Repeat) {
 			rival.Sequence[i].Until = gmcts.Reward
 		}
 	}
