@@ -78,14 +78,18 @@ def operation(env: Any, args: Namespace) -> Iterator[Step]:
         yield once
 
 
+def timed(
+    env: Any, args: Namespace, stepper: Callable[[Any, int], AbstractContextManager[Step]]
+) -> AbstractContextManager[Step]:
+    return stepper(env, 4) if args.op == "step" else operation(env, args)
+
+
 def mashgym_single(args: Namespace) -> AbstractContextManager[Step]:
-    env = gymnasium.make(MASHGYM, **mashgym_options(args))
-    return single(env) if args.op == "step" else operation(env, args)
+    return timed(gymnasium.make(MASHGYM, **mashgym_options(args)), args, single)
 
 
 def mashgym_vector(args: Namespace, **where: Any) -> AbstractContextManager[Step]:
-    envs = gymnasium.make_vec(MASHGYM, args.batch, **where, **mashgym_options(args))
-    return vector(envs, 4) if args.op == "step" else operation(envs, args)
+    return timed(gymnasium.make_vec(MASHGYM, args.batch, **where, **mashgym_options(args)), args, vector)
 
 
 @contextmanager
@@ -100,8 +104,7 @@ def mashgym_url(args: Namespace) -> Iterator[Step]:
 def mashgym_sb3(args: Namespace) -> AbstractContextManager[Step]:
     from mashgym.sb3 import VecEnv
 
-    envs = VecEnv("BlueThenRed-v0", args.batch, **mashgym_options(args))
-    return vector(envs, 4) if args.op == "step" else operation(envs, args)
+    return timed(VecEnv("BlueThenRed-v0", args.batch, **mashgym_options(args)), args, vector)
 
 
 def doom_config(args: Namespace) -> dict[str, Any]:
